@@ -24,11 +24,16 @@ _SEED_SPREAD = 0xD1342543DE82EF95
 def uniform(seed: int, *shape: int) -> Floats:
     """Numbers in [0, 1)."""
     size = math.prod(shape)
-    halves = random_bits(seed, (size + 1) // 2).view(np.uint32)
+    halves = _random_bits(seed, (size + 1) // 2).view(np.uint32)
     return np.asarray(halves[:size] * 2.0**-32).reshape(shape)
 
 
-def random_bits(seed: int, words: int) -> NDArray[np.uint64]:
+def whole(seed: int, limit: int) -> int:
+    """One number from 0 to `limit` - 1. Neighbouring seeds give numbers far apart."""
+    return int(seed) * int(_GAMMA) % _WORD * limit // _WORD
+
+
+def _random_bits(seed: int, words: int) -> NDArray[np.uint64]:
     state = np.arange(1, words + 1, dtype=np.uint64)
     state *= _GAMMA
     state += np.uint64(int(seed) * _SEED_SPREAD % _WORD)

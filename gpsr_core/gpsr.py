@@ -1,24 +1,20 @@
 """Gesture path stochastic resampling (Taranta, Maghoumi, Pittman and LaViola, UIST 2016).
 
 A path is resampled at uneven intervals, loses a few points, and is rebuilt with steps of one
-length, so some of its parts grow and others shrink. Each row of an array here is one variant.
+length, so some of its parts grow and others shrink. The variants differ in their number of points,
+n, so they lie end to end in flat arrays.
 """
 
 import math
+from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gpsr_core.chance import random_bits
-from gpsr_core.geometry import (
-    TINY,
-    Floats,
-    Trace,
-    as_path,
-    as_trace,
-)
+from gpsr_core.chance import uniform, whole
+from gpsr_core.geometry import TINY, Floats, Trace, as_path, as_trace
 from gpsr_core.ink import Ink, join, parse_ink
 from gpsr_core.interface import Strokes
+from gpsr_core.routes import Counts, deal
 
 VARIANCE = 0.25
 """Of the intervals, which are uniform from 1 to 1 + sqrt(12 * VARIANCE)."""
@@ -27,11 +23,13 @@ FEWEST_POINTS = 16
 """The paper's floor for n: fewer points deform a gesture beyond recognition."""
 MOST_POINTS = 128
 """Equation 11 grows exponentially on a scribble. The paper's gestures needed at most 69."""
-DRAW_RANGE = 2**16
-"""A random draw is 16 bits: fine enough for an interval, and four come from each word."""
-_JUST_SHORT = 1 - 1e-9
-"""Keeps a variant's last point on its last stroke, whichever way the sums round."""
-_LEAST_DRAW = DRAW_RANGE / math.sqrt(12 * VARIANCE)
+TABLE_BITS = 14
+"""Random numbers are read from a table of at least 2 ** TABLE_BITS, where the seed opens it."""
+STOPS_A_STEP = 16
+"""A point is picked at the nearest of these evenly spaced stops on the ink, which spares a search
+for each. That slides it along by about 3% of a step at most; chance varies a step by 46%."""
+_HAIR = 1e-6
+"""Of an interval: too little to move a point, and far more than the totals' rounding."""
 
 
 def synthesize(strokes: Strokes, count: int = 64, seed: int = 0) -> list[list[Floats]]:
@@ -50,17 +48,23 @@ def resample_stochastically(
     return _variants(join([as_trace(path) for path in paths]), count, seed, points)
 
 
-def draws(seed: int, count: int, width: int) -> NDArray[np.uint16]:
-    return (
-        random_bits(seed, (count * width + 3) // 4)
-        .view(np.uint16)[: count * width]
-        .reshape(count, width)
-    )
+def draws(seed: int, intervals: int, removals: int) -> tuple[Floats, Floats]:
+    """The running total of some intervals (Equation 3), and uniform numbers for some removals."""
+    totals, numbers = _table(max(TABLE_BITS, intervals.bit_length() + 1))
+    room = len(totals) // 2
+    first, second = divmod(whole(seed, room * room), room)
+    return totals[first : first + intervals], numbers[second : second + removals]
 
 
-def optimal_n(length: Floats, gap: Floats, diagonal: float) -> NDArray[np.intp]:
+@lru_cache(maxsize=2)
+def _table(bits: int) -> tuple[Floats, Floats]:
+    intervals, numbers = uniform(0, 2, 2**bits)
+    return np.add.accumulate(1 + math.sqrt(12 * VARIANCE) * intervals), numbers.copy()
+
+
+def optimal_n(length: Floats, gap: Floats, diagonal: float) -> Counts:
     """Equation 11, from a path's length, the gap between its ends and its box's diagonal."""
-    exponent = 1.67 + 1.42 + (0.29 * length - 1.42 * gap) / diagonal
+    exponent = 0.29 / diagonal * length - 1.42 / diagonal * gap + (1.67 + 1.42)
     n = np.exp(np.minimum(exponent, math.log(MOST_POINTS)))
     return np.asarray(np.maximum(n + 0.5, FEWEST_POINTS), np.intp)
 
@@ -70,90 +74,99 @@ def _variants(ink: Ink, count: int, seed: int, points: int | None) -> list[list[
         if count < 0:
             raise ValueError(f"count must be 0 or more, not {count}")
         return []
-    x, y = ink.trace.real, ink.trace.imag
-    diagonal = math.hypot(x[x.argmax()] - x[x.argmin()], y[y.argmax()] - y[y.argmin()])
+    diagonal = math.hypot(_extent(ink.trace.real), _extent(ink.trace.imag))
     if len(ink.tips) > 1:
         return _multistroke(ink, diagonal, count, seed, points)
-    trace, along, _ = ink
-    length = along[-1]
-    n = points or int(optimal_n(length, abs(trace[-1] - trace[0]), diagonal))
-    at = _pick(draws(seed, count, n + 2 * REMOVALS), n, length)
-    return [[path] for path in as_path(_rebuild(np.interp(at, along, trace), length / (n - 1)))]
+    trace, length = ink.trace, ink.along[-1]
+    each = points or int(optimal_n(length, abs(trace[-1] - trace[0]), diagonal))
+    n = np.full(count, each)
+    at, begin, span = _pick(n, seed)
+    along = (at - begin.repeat(each)) * (length / span).repeat(each)
+    rebuilt = _rebuild(_locate(ink, along, count), n, length)
+    return [[path] for path in as_path(rebuilt.reshape(count, each))]
 
 
-def _pick(drawn: NDArray[np.uint16], n: int | NDArray[np.intp], length: float | Floats) -> Floats:
-    """Equation 3 and the removals: how far along its path each of a variant's n points lies.
-
-    The first columns of `drawn` choose the removals, and the rest the intervals. If n differs
-    between the variants, a shorter row runs on beyond the end of its path.
-    """
-    rows = np.arange(len(drawn))
-    at = drawn[:, REMOVALS:] + _LEAST_DRAW
-    at[:, 0] = 0
-    np.add.accumulate(at, axis=1, out=at)
-    at *= (length / at[rows, n + REMOVALS - 1])[:, None]
-    first = (drawn[:, 0] * ((n + 2) / DRAW_RANGE)).astype(np.intp)
-    second = (drawn[:, 1] * ((n + 1) / DRAW_RANGE)).astype(np.intp)
-    second += second >= first
-    at[rows, first] = at[rows, second] = -1
-    return np.asarray(at[at >= 0].reshape(len(rows), -1))
-
-
-def _rebuild(picked: Trace, step: float | Floats) -> Trace:
-    """Equation 5, from each variant's first point and with steps of the given length."""
-    steps, flat = np.empty_like(picked), picked.ravel()
-    steps[0, 0] = 0
-    np.subtract(flat[1:], flat[:-1], out=steps.ravel()[1:])
-    steps *= step / (np.abs(steps) + TINY)
-    steps[:, 0] = picked[:, 0]
-    return np.add.accumulate(steps, axis=1, out=steps)
+def _extent(values: Floats) -> float:
+    return values.item(values.argmax()) - values.item(values.argmin())
 
 
 def _multistroke(
     ink: Ink, diagonal: float, count: int, seed: int, points: int | None
 ) -> list[list[Floats]]:
     """Shuffle and reverse the strokes, join them through the air, resample, and part them."""
-    trace, along, tips = ink
-    strokes, rows = len(tips), np.arange(count)[:, None]
-
-    # A variant's route has a knot at each pen-down and lift: (count, 2 * strokes).
-    luck = draws(~seed, count, strokes)
-    ends = (2 * luck.argsort(axis=1, kind="stable") + luck % 2).repeat(2, axis=1)
-    ends[:, 1::2] ^= 1
-    knots = np.array(tips).take(ends)
-    knot_along, knot_point = along.take(knots), trace.take(knots)
-    route = np.zeros(knots.shape)
-    np.abs(knot_along[:, 1::2] - knot_along[:, ::2], out=route[:, 1::2])
-    np.abs(knot_point[:, 2::2] - knot_point[:, 1:-1:2], out=route[:, 2::2])
-    np.add.accumulate(route, axis=1, out=route)
-    length, gap = route[:, -1].copy(), np.abs(knot_point[:, -1] - knot_point[:, 0])
+    strokes, knots = len(ink.tips), 2 * len(ink.tips)
+    routes = deal(ink, count, seed)
+    legs = np.abs(routes.slides + routes.hops)
+    reached = np.add.accumulate(legs.reshape(count, knots), axis=1)
+    length, gap = reached[:, -1], np.abs(routes.points[::knots] - routes.points[knots - 1 :: knots])
     n = np.full(count, points) if points else optimal_n(length, gap, diagonal)
-    width = int(n.max())
-    at = _pick(draws(seed, count, width + 2 * REMOVALS), n, length * _JUST_SHORT)
+    at, begin, span = _pick(n, seed)
 
-    # Lay the routes end to end, so that one interpolation serves them all. It gives a distance
-    # along the ink; the hops are added to the ink's end, each with a made-up length of 1.
-    lanes = rows * (2 * max(at[:, -1].max(), length.max()))
-    at, route = (at + lanes).ravel(), route + lanes
-    hops = along[-1] + 1 + np.arange(knots.size)
-    legs = hops.repeat(2).reshape(-1, 4)  # for each stroke: from the air, along it, into the air
-    legs[:, 1:3] = knot_along.reshape(-1, 2)
-    source = np.interp(at, route.repeat(2), legs.ravel())
-    picked = np.interp(
-        source, np.concatenate([along, hops]), np.concatenate([trace, knot_point.ravel()])
-    )
-    rebuilt = _rebuild(picked.reshape(count, width), (length / (n - 1))[:, None]).ravel()
+    # Stretch each route over its variant's points, and a hair further to hold the last.
+    marks = reached.ravel() - legs
+    marks *= ((span + _HAIR) / length).repeat(knots)
+    marks += begin.repeat(knots)
+    share = np.interp(at, marks, np.arange(len(marks), dtype=np.float64))
+    leg = share.astype(np.intp)
+    share -= leg
+    picked = _locate(ink, routes.along.take(leg) + share * routes.slides.take(leg), count)
+    picked += share * routes.hops.take(leg)
+    rebuilt = _rebuild(picked, n, length)
 
-    bounds = np.minimum(at.searchsorted(route), rows * width + n[:, None]).reshape(-1, 2)
-    starts, stops = bounds.T
     # A stroke that caught under two points, such as the dot of an i, would vanish. Its two ends
     # move with the point of the variant before it instead.
-    lost = np.flatnonzero(stops - starts < 2)
+    caught = np.bincount(leg, minlength=len(marks))
+    stops = np.add.accumulate(caught)[::2]
+    starts = stops - caught[::2]
+    (lost,) = (caught[::2] < 2).nonzero()
     if len(lost):
-        anchors = np.maximum(starts[lost] - 1, lost // strokes * width)
-        small = knot_point.reshape(-1, 2)[lost] + (rebuilt[anchors] - picked[anchors])[:, None]
-        bounds[lost] = len(rebuilt) + 2 * np.arange(len(lost))[:, None] + (0, 2)
+        anchors = np.maximum(starts[lost] - 1, starts[lost - lost % strokes])
+        small = routes.points.reshape(-1, 2)[lost] + (rebuilt[anchors] - picked[anchors])[:, None]
+        starts[lost] = np.arange(len(rebuilt), len(rebuilt) + small.size, 2)
+        stops[lost] = starts[lost] + 2
         rebuilt = np.concatenate([rebuilt, small.ravel()])
     path = as_path(rebuilt)
     parts = [path[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
-    return [parts[i : i + strokes] for i in range(0, len(parts), strokes)]
+    return list(map(list, zip(*[iter(parts)] * strokes, strict=True)))
+
+
+def _pick(n: Counts, seed: int) -> tuple[Floats, Floats, Floats]:
+    """Space n + 2 points for each variant along one scale, and remove two of them.
+
+    Returns the points that are kept, and where each variant's path begins and how far it spans.
+    """
+    count, size = len(n), n + REMOVALS
+    stop = np.add.accumulate(size)
+    start = stop - size
+    at, drawn = draws(seed, stop.item(-1), REMOVALS * count)
+    first = (drawn[:count] * size).astype(np.intp)
+    second = (drawn[count:] * (size - 1)).astype(np.intp)
+    second += second >= first
+    removed = np.zeros(len(at), np.bool_)
+    removed[start + first] = removed[start + second] = True
+    begin = at[start]
+    return at[~removed], begin, at[stop - 1] - begin
+
+
+def _locate(ink: Ink, along: Floats, count: int) -> Trace:
+    """The points of `count` variants, at these distances along the ink. Changes `along`."""
+    last = STOPS_A_STEP * len(along) // count
+    apart = ink.along.item(-1) / last
+    stops: Trace = np.interp(np.arange(last + 1.0) * apart, ink.along, ink.trace)
+    along *= 1 / apart
+    along += 0.5
+    return stops.take(along.astype(np.intp))
+
+
+def _rebuild(picked: Trace, n: Counts, length: float | Floats) -> Trace:
+    """Equation 5, from each variant's first point and at its path's own length."""
+    steps = np.empty_like(picked)
+    steps[0] = 0
+    np.subtract(picked[1:], picked[:-1], out=steps[1:])
+    sizes = np.abs(steps)
+    sizes += TINY
+    steps *= np.divide((length / (n - 1)).repeat(n), sizes, out=sizes)
+    rebuilt = np.add.accumulate(steps, out=steps)
+    start = np.add.accumulate(n) - n
+    rebuilt += (picked[start] - rebuilt[start]).repeat(n)
+    return rebuilt

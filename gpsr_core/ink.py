@@ -1,5 +1,6 @@
 """Strokes as callers give them, checked against the limits and turned into arrays."""
 
+import struct
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ MAX_POINTS = 50_000
 LARGEST = 1e18
 SMALLEST = 1e-12
 """Between these sizes, in any unit, no square overflows or vanishes."""
+_pack = struct.Struct("2d").pack
 
 
 class Ink(NamedTuple):
@@ -45,7 +47,7 @@ def parse_ink(strokes: Strokes) -> Ink:
     try:
         fits = len(strokes) <= MAX_STROKES and sum(map(len, strokes)) <= MAX_POINTS
         traces = [_trace(stroke) for stroke in strokes if fits and len(stroke)]
-    except (TypeError, ValueError, OverflowError):
+    except (TypeError, ValueError, LookupError, OverflowError, struct.error):
         raise UnusableInkError(
             "malformed", "give a list of strokes, each a list of (x, y) or (x, y, t_ms) numbers"
         ) from None
@@ -79,10 +81,9 @@ def _trace(stroke: Stroke) -> Trace:
         if stroke.shape[1:] not in ((2,), (3,)):
             raise ValueError
         return as_trace(stroke[:, :2].astype(np.float64))
-    xs, ys, *times = zip(*stroke, strict=False)
-    if len(times) > 1:
+    if len(stroke[0]) > 3:
         raise ValueError
-    return np.fromiter(map(complex, xs, ys), np.complex128, len(xs))
+    return np.frombuffer(bytearray().join([_pack(p[0], p[1]) for p in stroke]), np.complex128)
 
 
 def _with_times(path: Floats, stroke: Stroke) -> Floats:
