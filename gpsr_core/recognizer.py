@@ -1,4 +1,4 @@
-"""Gestures in, verdicts out: thresholds, ties, reviews and the reuse of templates."""
+"""Gestures in, verdicts out: thresholds, reviews and the reuse of templates."""
 
 import contextlib
 import math
@@ -24,22 +24,14 @@ from gpsr_core.interface import (
     UnusableInkError,
 )
 from gpsr_core.outline import outline
-from gpsr_core.store import CANDIDATES, Among, Probe, Store
+from gpsr_core.store import CANDIDATES, Among, Probe, Search, Store
 from gpsr_core.template import WIDEST_TOLERANCE, Template, derive
+from gpsr_core.ties import is_tie
 
 SCORE_DECAY = 2.0
 """A score is exp(-SCORE_DECAY * distance), which puts a usual threshold a little above 0.8."""
 STRICTNESS_RANGE = 6.0
 """Tolerances at strictness 0 are this many times those at 1."""
-TIE_GAP, TIE_RATIO = 0.012, 1.25
-"""The runner-up ties unless it is further than TIE_GAP + TIE_RATIO * the best distance. The gap
-shrinks as a gesture gains samples, because corrections mark where its border really lies."""
-MIDWAY = 0.25
-"""Ink also ties in this middle share of the way from one gesture to another."""
-_MIDWAY_RATIO = ((1 + MIDWAY) / (1 - MIDWAY)) ** 2
-"""The most that the two distances can then differ by, which spares most ink the test."""
-BETWEEN_RATIO = 2.0
-"""Ink that nearly fits one gesture is between two if the runner-up is within this ratio of it."""
 LOOKALIKE_GAP = 1.1 * WIDEST_TOLERANCE
 """A gesture that only looks like the ink is put beyond every tolerance: it ranks, never fires."""
 RESEMBLING = 1.5
@@ -116,11 +108,11 @@ class Recognizer:
         probe = Probe(outline(parse_ink(strokes)))
         resembles = [
             (distance, other)
-            for distance, other in _ranked(self._store.nearest(probe, among))
+            for distance, other in _ranked(self._store.search(probe, among).nearest)
             if other != name and distance <= RESEMBLING * self._tolerance(other)
         ]
         disagrees = name in self._gestures and (
-            self._store.nearest(probe, frozenset([name])).get(name, math.inf)
+            self._store.search(probe, frozenset([name])).nearest.get(name, math.inf)
             > DISAGREEING * self._tolerance(name)
         )
         return Review(self._candidates(resembles), disagrees)
@@ -131,11 +123,11 @@ class Recognizer:
             probe = Probe(outline(parse_ink(strokes)))
         except UnusableInkError as error:
             return Match(None, 0.0, error.reason, ())
-        nearest = self._store.nearest(probe, among)
-        ranked = _ranked(nearest)
-        reason = self._objection(probe, ranked)
+        search = self._store.search(probe, among)
+        ranked = _ranked(search.nearest)
+        reason = self._objection(search, ranked)
         if reason == "no_match":
-            gap = LOOKALIKE_GAP * max(self._leniency, 1)
+            nearest, gap = dict(search.nearest), LOOKALIKE_GAP * max(self._leniency, 1)
             for name, distance in self._store.lookalikes(probe, among):
                 nearest[name] = min(nearest.get(name, math.inf), gap + distance)
             ranked = _ranked(nearest)
@@ -158,28 +150,22 @@ class Recognizer:
         if to_come > 0 or to_come <= -EXTRA_STROKES:
             return to_come > 0
         # The ink has all the strokes of its sample. If it is that gesture already, do not wait.
-        probe = Probe(drawn)
-        return self._objection(probe, _ranked(self._store.nearest(probe, among))) is not None
+        search = self._store.search(Probe(drawn), among)
+        return self._objection(search, _ranked(search.nearest)) is not None
 
-    def _objection(self, probe: Probe, ranked: list[tuple[float, str]]) -> str | None:
+    def _objection(self, search: Search, ranked: list[tuple[float, str]]) -> str | None:
         """Why the nearest gesture must not fire, if it must not."""
         if not ranked:
             return "no_match"
         best, name = ranked[0]
-        second, rival = ranked[1] if len(ranked) > 1 else (math.inf, name)
-        if self._non_gestures and any(
-            distance <= best for distance in self._non_gesture_store.nearest(probe, None).values()
-        ):
-            return "no_match"
-        if best <= self._tolerance(name):
-            gap = TIE_GAP / len(self._gestures[name].samples) ** 2
-            tied = second < gap + TIE_RATIO * best or (
-                second < _MIDWAY_RATIO * best
-                and second - best < MIDWAY * self._store.separation(probe, name, rival)
-            )
-            return "ambiguous" if tied else None
-        between = best < LOOKALIKE_GAP and second < BETWEEN_RATIO * best
-        return "ambiguous" if between else "no_match"
+        if self._non_gestures:
+            unwanted = self._non_gesture_store.search(search.probe, None).nearest
+            if min(unwanted.values(), default=math.inf) <= best:
+                return "no_match"
+        tolerance, samples = self._tolerance(name), len(self._gestures[name].samples)
+        if len(ranked) > 1 and is_tie(self._store, search, ranked, tolerance, samples):
+            return "ambiguous"
+        return None if best <= tolerance else "no_match"
 
     def _tolerance(self, name: str) -> float:
         return self._store.tolerances[name] * self._leniency

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from gpsr_core.features import (
     pincher_vectors,
     to_grain,
 )
+from gpsr_core.halfway import blends
 from gpsr_core.metric import DIMENSIONS
 from gpsr_core.outline import Outline, standardise
 from gpsr_core.table import Table
@@ -29,6 +31,8 @@ SEVERAL_SAMPLES = 0.9
 """Several samples cover a gesture better than one, so each needs only this share of the room."""
 LOOKALIKE_WEIGHT = 0.3
 """Low, so that a picture that is nearly right outranks a path that is only the least wrong."""
+REMEMBERED_PAIRS = 512
+"""Of samples, whose halfway shapes take twice as long to make as a whole recognition."""
 _UNPINCHED = PINCHER_WEIGHT / 2
 """Stands in for Penny Pincher's distance where either side has several strokes."""
 
@@ -53,12 +57,24 @@ class Probe:
             self.vector = path_vectors(path[None])[0]
 
 
+class Search(NamedTuple):
+    """Ink against the samples of its own kind. It holds until the store changes."""
+
+    probe: Probe
+    gaps: Singles
+    """The distance of each slot."""
+    nearest: dict[str, float]
+    """The distances of the closest gestures."""
+
+
 class Store:
     def __init__(self) -> None:
         # After its vectors, a slot has half the squared length of each that is searched.
         self._unistrokes = Table(*UNISTROKE_SHAPES, (), ())
         self._multistrokes = Table(*MULTISTROKE_SHAPES, ())
         self._beginnings = Table(STRETCHES_SHAPE, (), (), ())
+        self._templates: dict[str, tuple[list[Template], list[Template]]] = {}
+        self._halfway: dict[tuple[bool, int, int], list[Singles]] = {}
         self.tolerances: dict[str, float] = {}
 
     def put(self, name: str, templates: Sequence[Template]) -> None:
@@ -69,22 +85,26 @@ class Store:
         self._multistrokes.put(name, _slots(multiple, _PICTURE))
         rows = [np.append(t.stretches, (t.strokes, t.dot_length, len(t.poses))) for t in multiple]
         self._beginnings.put(name, np.array(rows, np.float32))
+        self._halfway.clear()
         if templates:
+            self._templates[name] = single, multiple
             mean = math.fsum(template.tolerance for template in templates) / len(templates)
             self.tolerances[name] = mean * SEVERAL_SAMPLES if len(templates) > 1 else mean
         else:
+            self._templates.pop(name, None)
             self.tolerances.pop(name, None)
 
-    def nearest(self, probe: Probe, among: Among) -> dict[str, float]:
-        """The distances of the closest gestures that have a sample of the ink's own kind."""
+    def search(self, probe: Probe, among: Among) -> Search:
         if probe.multistroke:
-            pictures, squares = self._multistrokes.columns
+            table = self._multistrokes
+            pictures, squares = table.columns
             gaps = _distances(pictures, squares, probe.vector)
-            return self._multistrokes.nearest(gaps, among, CANDIDATES)
-        _, paths, _, squares, _ = self._unistrokes.columns
-        gaps = self._pinched(probe)
-        gaps += _distances(paths, squares, probe.vector)
-        return self._unistrokes.nearest(gaps, among, CANDIDATES)
+        else:
+            table = self._unistrokes
+            _, paths, _, squares, _ = table.columns
+            gaps = self._pinched(probe)
+            gaps += _distances(paths, squares, probe.vector)
+        return Search(probe, gaps, table.nearest(gaps, among, CANDIDATES))
 
     def _pinched(self, probe: Probe) -> Singles:
         """Penny Pincher's distance to each one-stroke slot's closest variant."""
@@ -94,7 +114,7 @@ class Store:
         return gaps
 
     def lookalikes(self, probe: Probe, among: Among) -> Iterator[tuple[str, float]]:
-        """The gestures closest in their picture, which `nearest` may have passed over."""
+        """The gestures closest in their picture, which `search` may have passed over."""
         vector = probe.vector if probe.multistroke else picture_vector(probe.outline)
         _, _, pictures, _, squares = self._unistrokes.columns
         gaps = LOOKALIKE_WEIGHT * _distances(pictures, squares, vector)
@@ -104,15 +124,37 @@ class Store:
         gaps = LOOKALIKE_WEIGHT * _distances(pictures, squares, vector) + _UNPINCHED
         yield from self._multistrokes.nearest(gaps, among, CANDIDATES).items()
 
-    def separation(self, probe: Probe, *names: str) -> float:
+    def separation(self, search: Search, name: str, rival: str) -> float:
         """The distance between two gestures, each taken where it is closest to the ink."""
-        table, column = (self._multistrokes, 0) if probe.multistroke else (self._unistrokes, 1)
-        closest = []
-        for name in names:
-            rows = table.columns[column][table.slots[name]]
-            closest.append(rows[np.square(rows - probe.vector).sum(axis=1).argmin()])
-        gap = closest[0] - closest[1]
+        multistroke, gap_of = search.probe.multistroke, search.gaps.item
+        table, column = (self._multistrokes, 0) if multistroke else (self._unistrokes, 1)
+        ours, theirs = min(table.slots[name], key=gap_of), min(table.slots[rival], key=gap_of)
+        gap = table.columns[column][ours] - table.columns[column][theirs]
         return float(gap.dot(gap)) / 2
+
+    def from_halfway(self, search: Search, name: str, rival: str) -> float:
+        """The ink's distance from the shape halfway between two gestures' closest samples."""
+        (one, sample, pose), (other, rival_sample, rival_pose) = (
+            self._closest_sample(search, each) for each in sorted([name, rival])
+        )
+        key = search.probe.multistroke, one, other
+        if (vectors := self._halfway.get(key)) is None:
+            if len(self._halfway) >= REMEMBERED_PAIRS:
+                self._halfway.clear()
+            shapes = blends(sample.posed(pose), rival_sample.posed(rival_pose))
+            vectors = self._halfway[key] = [Probe(shape).vector for shape in shapes]
+        gaps = [vector - search.probe.vector for vector in vectors]
+        return min([float(gap.dot(gap)) / 2 for gap in gaps], default=math.inf)
+
+    def _closest_sample(self, search: Search, name: str) -> tuple[int, Template, int]:
+        """The slot, template and pose of a drawn sample, as an average has no outline."""
+        multistroke = search.probe.multistroke
+        templates = self._templates[name][multistroke]
+        slots = (self._multistrokes if multistroke else self._unistrokes).slots[name]
+        poses = len(templates[0].poses)
+        slot = min(slots[: len(templates) * poses], key=search.gaps.item)
+        sample, pose = divmod(slots.index(slot), poses)
+        return slot, templates[sample], pose
 
     def has_multistrokes(self, among: Among) -> bool:
         names = self._multistrokes.slots

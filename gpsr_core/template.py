@@ -16,11 +16,11 @@ from gpsr_core.features import (
     picture_vector,
     pincher_vectors,
 )
-from gpsr_core.geometry import Floats, as_trace
+from gpsr_core.geometry import Floats, Trace, as_trace
 from gpsr_core.ink import join
 from gpsr_core.interface import Synthesizer
 from gpsr_core.metric import DIMENSIONS
-from gpsr_core.outline import Outline, outline, standardise
+from gpsr_core.outline import POINTS, Outline, outline, standardise
 from gpsr_core.pincher import STEPS, cull, pincher_rows, space_evenly
 from gpsr_core.views import Singles
 
@@ -44,6 +44,7 @@ WIDEST_TOLERANCE = 0.16
 UNISTROKE_SHAPES = ((VARIANTS_KEPT, 2 * STEPS), (PATH_SIZE,), (DIMENSIONS,))
 MULTISTROKE_SHAPES = ((DIMENSIONS,),)
 STRETCHES_SHAPE = (beginnings.STRETCHES, 2 * beginnings.STEPS)
+_TURNS = np.exp(2j * np.pi / ROTATIONS * np.arange(ROTATIONS))
 _HEADER = struct.Struct("<IIdd")
 
 
@@ -55,10 +56,18 @@ class Template(NamedTuple):
     """A row for each allowed direction and rotation: the vectors of its kind, end to end."""
     stretches: Singles
     """Empty for one stroke."""
+    points: Singles
+    """The sample's outline, as (strokes, 2 * POINTS)."""
+
+    def posed(self, pose: int) -> Trace:
+        """The outline as row `pose` of `poses` has it."""
+        backwards, turn = divmod(pose, ROTATIONS if len(self.poses) >= ROTATIONS else 1)
+        points = self.points.view(np.complex64)[:, :: -1 if backwards else 1]
+        return np.asarray(points * _TURNS.item(turn), np.complex128)
 
     def to_bytes(self) -> bytes:
         header = _HEADER.pack(self.strokes, len(self.poses), self.tolerance, self.dot_length)
-        return header + self.poses.tobytes() + self.stretches.tobytes()
+        return header + self.poses.tobytes() + self.points.tobytes() + self.stretches.tobytes()
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Template":
@@ -67,9 +76,11 @@ class Template(NamedTuple):
         shapes = MULTISTROKE_SHAPES if strokes > 1 else UNISTROKE_SHAPES
         width = sum(map(math.prod, shapes))
         numbers = np.frombuffer(packed, np.float32, offset=_HEADER.size)
-        rows = numbers[: poses * width].reshape(poses, width)
-        stretches = numbers[poses * width :].reshape(STRETCHES_SHAPE if strokes > 1 else (0,))
-        return cls(strokes, tolerance, dot_length, rows, stretches)
+        start, stop = poses * width, poses * width + strokes * 2 * POINTS
+        rows = numbers[:start].reshape(poses, width)
+        points = numbers[start:stop].reshape(strokes, 2 * POINTS)
+        stretches = numbers[stop:].reshape(STRETCHES_SHAPE if strokes > 1 else (0,))
+        return cls(strokes, tolerance, dot_length, rows, stretches, points)
 
 
 def derive(
@@ -78,12 +89,13 @@ def derive(
     """The template of parsed strokes, which may have times. It depends on nothing else."""
     ink = join([as_trace(path[:, :2]) for path in paths])
     drawn = outline(ink)
-    turns = np.exp(2j * np.pi / ROTATIONS * np.arange(ROTATIONS if any_rotation else 1))
+    points = ((drawn.points - drawn.points.item(0)) / ink.along.item(-1)).astype(np.complex64)
+    turns = _TURNS if any_rotation else _TURNS[:1]
     pictures = np.array([picture_vector(Outline(drawn.points * t, drawn.lengths)) for t in turns])
     if len(paths) > 1:
         tolerance = _tolerance(PICTURE_TOLERANCE, drawn, USUAL_LOOSENESS / 2)
         dot, stretches = beginnings.dot_length(drawn), beginnings.stretches(drawn)
-        return Template(len(paths), tolerance, dot, pictures, stretches)
+        return Template(len(paths), tolerance, dot, pictures, stretches, points.view(np.float32))
 
     variants = synthesizer(paths, VARIANTS_MADE, zlib.crc32(ink.trace.tobytes()))
     spaced = np.concatenate([coarse(drawn.points), space_evenly(variants)])
@@ -101,7 +113,7 @@ def derive(
         posed, pictures = np.concatenate([posed, posed[..., ::-1]]), np.tile(pictures, (2, 1))
     rows = pincher_vectors(coarse(posed)).reshape(len(posed), -1)
     poses = np.concatenate([rows, path_vectors(posed[:, 0]), pictures], axis=1)
-    return Template(1, tolerance, 0.0, poses, np.zeros(0, np.float32))
+    return Template(1, tolerance, 0.0, poses, np.zeros(0, np.float32), points.view(np.float32))
 
 
 def _tolerance(usual: float, drawn: Outline, looseness: float) -> float:

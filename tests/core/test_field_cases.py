@@ -1,11 +1,11 @@
 """Faults that users of other gesture programs reported. All the ink here is synthetic."""
 
-from itertools import groupby
+from itertools import combinations, groupby
 
 import numpy as np
 import pytest
 
-from gpsr_core import UnusableInkError
+from gpsr_core import Recognizer, UnusableInkError
 from gpsr_core.geometry import path_length, resample
 from gpsr_core.shapes import SHAPES, scribble, vary
 from tests.core.drawing import arc, knowing, line, turned
@@ -43,31 +43,90 @@ def test_a_gesture_that_ends_in_a_scribble_is_cancelled(enrolled, name, size):
         assert enrolled.recognize([cancelled]).name is None
 
 
+CARET, ARCH = line(1j, 0.5, 1 + 1j), arc(0.5, 1)
+PLUS, EQUALS = [line(0.5, 0.5 + 1j), line(0.5j, 1 + 0.5j)], [line(0, 1), line(0.4j, 1 + 0.4j)]
+
+
+def extent(path):
+    return np.ptp(path, axis=0).max()
+
+
+def assert_between(match):
+    assert (match.name, match.reason) == (None, "ambiguous")
+    assert {candidate.name for candidate in match.candidates[:2]} == {"a", "b"}
+
+
+@pytest.mark.parametrize("measure", [path_length, extent])
 @pytest.mark.parametrize(
     ("first", "second"),
     [
         (line(0, 1), line(0, 1 + 0.5j)),
         (line(0, 1), line(0, 1 + 1j)),
+        (line(0, 1), line(0, 1j)),
         (line(0, 1j), line(0, 1 + 1j)),
         (line(0, 1j, 1 + 1j), line(0, 1 + 1j)),
         (line(0.6j, 0.3 + 1j, 1), line(0, 0.5 + 1j, 1)),
         (arc(-0.25, 0.75), line(0.5, 1, 1 + 1j, 1j, 0, 0.5)),
+        (CARET, ARCH),
     ],
 )
-def test_a_shape_halfway_between_two_gestures_is_ambiguous(first, second):
-    halfway = first / path_length(first) + second / path_length(second)
-    match = knowing(a=[first], b=[second], far=SHAPES["star"]).recognize([halfway])
-    assert (match.name, match.reason) == (None, "ambiguous")
-    assert {candidate.name for candidate in match.candidates[:2]} == {"a", "b"}
+def test_a_shape_halfway_between_two_gestures_is_ambiguous(first, second, measure):
+    halfway = first / measure(first) + second / measure(second)
+    assert_between(knowing(a=[first], b=[second], far=SHAPES["star"]).recognize([halfway]))
 
 
-def test_a_corner_that_softens_into_a_curve_is_ambiguous_on_the_way():
-    """Not at the midpoint: an even blend still has a corner, and is read as the caret."""
-    caret, arch = (s / path_length(s) for s in (line(1j, 0.5, 1 + 1j), arc(0.5, 1)))
+@pytest.mark.parametrize("measure", [path_length, extent])
+def test_so_is_the_one_between_any_two_of_the_shapes_that_do_not_cancel_out(measure):
+    strokes = [shape[0] for shape in SHAPES.values() if len(shape) == 1]
+    for first, second in combinations(strokes, 2):
+        halfway = first / measure(first) + second / measure(second)
+        if path_length(halfway) > 1e-6:
+            assert_between(knowing(a=[first], b=[second]).recognize([halfway]))
+
+
+@pytest.mark.parametrize("degrees", [22.5, -22.5])
+def test_a_plus_turned_halfway_to_an_x_either_way_is_ambiguous(degrees):
+    assert_between(knowing(a=PLUS, b=SHAPES["cross"]).recognize(turned(PLUS, degrees)))
+
+
+def test_strokes_are_paired_by_their_places_and_not_by_their_order():
+    halfway = [a + b for a, b in zip(EQUALS, turned(EQUALS, 50), strict=True)]
+    shuffled = [stroke[::-1] for stroke in reversed(turned(EQUALS, 50))]
+    assert_between(knowing(a=EQUALS, b=shuffled).recognize(halfway))
+
+
+@pytest.mark.parametrize(("degrees", "step"), [(0, -1), (90, 1), (210, -1)])
+def test_halfway_holds_in_every_pose_that_the_options_allow(degrees, step):
+    recognizer = Recognizer()
+    for name, stroke in (("a", CARET), ("b", ARCH)):
+        samples = [vary([stroke], 1), [stroke]]
+        recognizer.define(name, samples, either_direction=step < 0, any_rotation=degrees > 0)
+    halfway = CARET / path_length(CARET) + ARCH / path_length(ARCH)
+    assert_between(recognizer.recognize(turned([halfway[::step]], degrees)))
+
+
+def test_a_corner_that_softens_into_a_curve_changes_its_name_once_and_in_the_middle():
+    caret, arch = (s / path_length(s) for s in (CARET, ARCH))
     recognizer = knowing(caret=[caret], arch=[arch])
     matches = [recognizer.recognize([caret + t * (arch - caret)]) for t in np.linspace(0, 1, 21)]
-    verdicts = [verdict for verdict, _ in groupby(m.name or m.reason for m in matches)]
-    assert verdicts == ["caret", "ambiguous", "arch"]
+    verdicts = [match.name or match.reason for match in matches]
+    assert [verdict for verdict, _ in groupby(verdicts)] == ["caret", "ambiguous", "arch"]
+    assert verdicts[5::5] == ["caret", "ambiguous", "arch", "arch"]
+
+
+def test_halfway_moves_when_a_gesture_is_redrawn_and_goes_when_it_is_enrolled():
+    diagonal, recognizer = [line(0, 1 + 1j)], knowing(a=SHAPES["right"], b=SHAPES["down"])
+    assert_between(recognizer.recognize(diagonal))
+    recognizer.define("b", [SHAPES["up"]])
+    assert recognizer.recognize(diagonal).reason == "no_match"
+    assert_between(recognizer.recognize([line(1j, 1)]))
+    recognizer.enroll("a", [line(1j, 1)])
+    assert recognizer.recognize([line(1j, 1)]).name == "a"
+
+
+def test_nothing_lies_between_opposite_swipes():
+    left, right = [line(1, 0.5 + 0.02j, 0.04j)], [line(0, 0.5 + 0.02j, 1 + 0.04j)]
+    assert knowing(left=left, right=right).recognize(SHAPES["down"]).reason == "no_match"
 
 
 def test_lines_with_no_width_or_height_enrol_and_match_but_a_dot_is_refused():

@@ -1,0 +1,68 @@
+"""The shapes halfway between two samples.
+
+The metric is not linear in shape: half a corner is still a corner. So ink that is midway between
+two gestures can be much nearer one of them, and only drawing the midway shape shows what it is.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from gpsr_core.geometry import TINY, Trace
+from gpsr_core.ink import join
+from gpsr_core.outline import Outline, outline
+
+CANCELLED = 0.25
+"""A blend that keeps less of its parts' length is noise: nothing lies between left and right."""
+SAME_SCALE = 0.05
+"""Blends whose proportions differ by less than this share are one."""
+_NUDGES = (1 + 0.1j, 1 - 0.1j)
+"""Strokes are paired after a slight turn each way, as a plus can turn either way into an X."""
+
+
+def blends(first: Trace, second: Trace) -> Iterator[Outline]:
+    """Two (strokes, POINTS) outlines averaged at the same length, and at the same size.
+
+    There are none if one has more strokes than the other.
+    """
+    if len(first) != len(second):
+        return
+    length = _length(first)
+    by_length, by_size = length / _length(second), _size(first) / _size(second)
+    same = math.isclose(by_length, by_size, rel_tol=SAME_SCALE)
+    for partner in _arrangements(second, first) if len(first) > 1 else [second]:
+        for scale in [by_length] if same else [by_length, by_size]:
+            blend = first + scale * partner
+            if _length(blend) > CANCELLED * length * (1 + scale / by_length):
+                yield outline(join(list(blend)))
+
+
+def _arrangements(strokes: Trace, model: Trace) -> list[Trace]:
+    """The strokes in the order and directions of the model's. The closest pair is settled first."""
+    ways = np.concatenate([strokes, strokes[:, ::-1]])
+    offered, wanted = _normalised(ways), _normalised(model)[:, None]
+    orders = set()
+    for nudge in _NUDGES:
+        costs = np.square(np.abs(nudge * wanted - offered)).sum(axis=2)
+        order = [0] * len(model)
+        for _ in order:
+            place, way = divmod(int(costs.argmin()), len(ways))
+            order[place] = way
+            costs[place] = costs[:, way % len(model) :: len(model)] = np.inf
+        orders.add(tuple(order))
+    return [ways.take(order, axis=0) for order in orders]
+
+
+def _normalised(strokes: Trace) -> Trace:
+    centred = strokes - strokes.sum() / strokes.size
+    return np.asarray(centred * (np.vdot(centred, centred).real / centred.size + TINY) ** -0.5)
+
+
+def _length(strokes: Trace) -> float:
+    return float(np.abs(strokes[:, 1:] - strokes[:, :-1]).sum()) + TINY
+
+
+def _size(strokes: Trace) -> float:
+    x, y = strokes.real, strokes.imag
+    return float(max(x.max() - x.min(), y.max() - y.min())) + TINY

@@ -1,0 +1,40 @@
+"""When ink is between two gestures, and must fire neither."""
+
+from gpsr_core.store import Search, Store
+from gpsr_core.template import WIDEST_TOLERANCE
+
+TIE_GAP, TIE_RATIO = 0.012, 1.25
+"""The runner-up ties unless it is further than TIE_GAP + TIE_RATIO * the best distance. The gap
+shrinks as a gesture gains samples, because corrections mark where its border really lies."""
+MIDWAY = 0.25
+"""Ink also ties in this middle share of the way from one gesture to another."""
+_MIDWAY_RATIO = ((1 + MIDWAY) / (1 - MIDWAY)) ** 2
+"""The most that the two distances can then differ by."""
+NEARLY, BETWEEN_RATIO = 1.1 * WIDEST_TOLERANCE, 2.0
+"""Ink that NEARLY fits one gesture is between two if the runner-up is within this ratio of it."""
+HALFWAY_RATIO = 0.3
+"""Any ink ties if its distance from the shape halfway between two is this share of the best."""
+PLAIN, LEANING = 0.018, 0.88
+"""That shape is not made for ink within PLAIN of a gesture, or outside the middle LEANING of the
+way to the other, which spares most ink the cost."""
+
+
+def is_tie(
+    store: Store, search: Search, ranked: list[tuple[float, str]], tolerance: float, samples: int
+) -> bool:
+    """Whether the first two of `ranked` tie. `tolerance` and `samples` are the first one's."""
+    (best, name), (second, rival) = ranked[:2]
+    fits = best <= tolerance
+    if fits and second < TIE_GAP / samples**2 + TIE_RATIO * best:
+        return True
+    if not fits and best < NEARLY and second < BETWEEN_RATIO * best:
+        return True
+    close = fits and second < _MIDWAY_RATIO * best
+    if best < PLAIN and not close:
+        return False
+    separation = store.separation(search, name, rival)
+    if close and second - best < MIDWAY * separation:
+        return True
+    return second - best < LEANING * separation and (
+        store.from_halfway(search, name, rival) < min(HALFWAY_RATIO * best, tolerance)
+    )
