@@ -26,7 +26,7 @@ PATH_SIZE = DIMENSIONS + 2
 GRAIN = 2.0**-11
 """Every stored number is a multiple of this. Dot products of such vectors are exact in float32, so
 they depend neither on the order of the rows nor on how a processor's BLAS adds them up."""
-_CARRY = np.float32(1.5 * 2**23 * GRAIN)
+_CARRY = np.array(1.5 * 2**23 * GRAIN, np.float32)
 
 
 def to_grain(x: Singles) -> Singles:
@@ -38,7 +38,7 @@ def to_grain(x: Singles) -> Singles:
 
 def pincher_vectors(paths: Trace) -> Singles:
     """(..., STEPS + 1) points as weighted Penny Pincher rows."""
-    return to_grain(pincher_rows(paths) * math.sqrt(PINCHER_WEIGHT))
+    return to_grain(pincher_rows(paths, PINCHER_WEIGHT))
 
 
 def coarse(paths: Trace) -> Trace:

@@ -1,11 +1,12 @@
 """Strokes as callers give them, checked against the limits and turned into arrays."""
 
 import struct
+from collections.abc import Iterable, Sized
 from typing import NamedTuple
 
 import numpy as np
 
-from gpsr_core.geometry import Floats, Trace, as_path, as_trace, distances_along
+from gpsr_core.geometry import Floats, Trace, as_path, distances_along
 from gpsr_core.interface import Stroke, Strokes, UnusableInkError
 
 MAX_STROKES = 64
@@ -31,12 +32,15 @@ class Ink(NamedTuple):
 
 def join(traces: list[Trace]) -> Ink:
     """Ink from strokes that need no checks."""
+    return _ink(traces[0] if len(traces) == 1 else np.concatenate(traces), traces)
+
+
+def _ink(trace: Trace, strokes: Iterable[Sized]) -> Ink:
     tips, count = [], 0
-    for trace in traces:
-        tips.append((count, count + len(trace) - 1))
-        count += len(trace)
-    joined = traces[0] if len(traces) == 1 else np.concatenate(traces)
-    return Ink(joined, distances_along(joined), tips)
+    for length in map(len, strokes):
+        tips.append((count, count + length - 1))
+        count += length
+    return Ink(trace, distances_along(trace), tips)
 
 
 def parse_ink(strokes: Strokes) -> Ink:
@@ -46,7 +50,8 @@ def parse_ink(strokes: Strokes) -> Ink:
     """
     try:
         fits = len(strokes) <= MAX_STROKES and sum(map(len, strokes)) <= MAX_POINTS
-        traces = [_trace(stroke) for stroke in strokes if fits and len(stroke)]
+        drawn = list(filter(len, strokes)) if fits else []
+        trace = np.frombuffer(bytearray().join(map(_packed, drawn)), np.complex128)
     except (TypeError, ValueError, LookupError, OverflowError, struct.error):
         raise UnusableInkError(
             "malformed", "give a list of strokes, each a list of (x, y) or (x, y, t_ms) numbers"
@@ -56,10 +61,9 @@ def parse_ink(strokes: Strokes) -> Ink:
             "too_large",
             f"a gesture can have at most {MAX_STROKES} strokes and {MAX_POINTS:,} points",
         )
-    for trace in traces:
-        if not np.vdot(trace, trace).real < LARGEST**2:
-            raise UnusableInkError("malformed", "a coordinate is infinite, huge or not a number")
-    if not traces or (ink := join(traces)).along[-1] < SMALLEST:
+    if not np.vdot(trace, trace).real < LARGEST**2:
+        raise UnusableInkError("malformed", "a coordinate is infinite, huge or not a number")
+    if not drawn or (ink := _ink(trace, drawn)).along.item(-1) < SMALLEST:
         raise UnusableInkError("too_small", "a tap or a dot has no shape: draw a longer stroke")
     return ink
 
@@ -76,14 +80,14 @@ def parse_strokes(strokes: Strokes, *, timed: bool = False) -> list[Floats]:
     return [_with_times(path, stroke) for path, stroke in zip(paths, drawn, strict=True)]
 
 
-def _trace(stroke: Stroke) -> Trace:
+def _packed(stroke: Stroke) -> bytes:
     if isinstance(stroke, np.ndarray):
         if stroke.shape[1:] not in ((2,), (3,)):
             raise ValueError
-        return as_trace(stroke[:, :2].astype(np.float64))
+        return stroke[:, :2].astype(np.float64).tobytes()
     if len(stroke[0]) > 3:
         raise ValueError
-    return np.frombuffer(bytearray().join([_pack(p[0], p[1]) for p in stroke]), np.complex128)
+    return b"".join([_pack(p[0], p[1]) for p in stroke])
 
 
 def _with_times(path: Floats, stroke: Stroke) -> Floats:

@@ -25,6 +25,7 @@ from gpsr_core.views import (
 DIMENSIONS = 64
 QUARTERS = 4
 """The path's pieces are pooled over this many overlapping stretches, which forgives timing."""
+USUAL_ROWS = 4 * PICTURE_PIECES
 
 _PAIRS = np.arange(PATH_PIECES // 2)
 WINDOWS = np.minimum(np.maximum(2 * _PAIRS[:, None] + np.arange(-1, 3), 0), PATH_PIECES - 1)
@@ -37,6 +38,8 @@ class Layer(NamedTuple):
     matrix: Singles
     floor: Singles
     """In the last layer, the bias."""
+    floors: Singles
+    """`floor` in each of USUAL_ROWS rows, as NumPy is slow to start broadcasting."""
 
 
 def read_paths(paths: Trace) -> Singles:
@@ -47,7 +50,7 @@ def read_paths(paths: Trace) -> Singles:
     x = x.reshape(count, PATH_PIECES, -1).take(WINDOWS, axis=1)
     x = _rectify(x.reshape(count * len(WINDOWS), -1), second)
     x = POOLING @ x.reshape(count, len(WINDOWS), -1)
-    return _finish(x.reshape(count, -1), third, last)
+    return _finish(x.reshape(count, -1) if count > 1 else x.ravel(), third, last).reshape(count, -1)
 
 
 def read_picture(picture: Picture) -> Singles:
@@ -60,14 +63,15 @@ def read_picture(picture: Picture) -> Singles:
 
 
 def _finish(pooled: Singles, third: Layer, last: Layer) -> Singles:
-    x: Singles = _rectify(pooled, third).dot(last.matrix)
+    x: Singles = pooled.dot(third.matrix)
+    x = np.maximum(x, third.floor, out=x).dot(last.matrix)
     x += last.floor
     return x
 
 
 def _rectify(x: Singles, layer: Layer) -> Singles:
     y: Singles = x.dot(layer.matrix)
-    np.maximum(y, layer.floor, out=y)
+    np.maximum(y, layer.floors[: len(y)] if len(y) <= USUAL_ROWS else layer.floor, out=y)
     return y
 
 
@@ -78,5 +82,5 @@ def _layers(packed: tuple[tuple[str, str], ...]) -> list[Layer]:
     for levels, columns in packed:
         scale, floor = np.frombuffer(binascii.a2b_base64(columns), "<f4").reshape(2, -1)
         matrix = np.frombuffer(binascii.a2b_base64(levels), np.int8).reshape(-1, len(scale))
-        layers.append(Layer(matrix * scale, floor))
+        layers.append(Layer(matrix * scale, floor, np.tile(floor, (USUAL_ROWS, 1))))
     return layers

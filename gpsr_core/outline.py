@@ -39,7 +39,8 @@ def outline(ink: Ink) -> Outline:
         along = ink.along
         spans = [(along.item(first), along.item(last)) for first, last in ink.tips]
         points: Trace = np.interp(np.array(spans).dot(_BETWEEN), along, ink.trace)
-        lengths = np.add.reduce(np.abs(points[:, 1:] - points[:, :-1]), axis=1).tolist()
+        reached = distances_along(points.ravel()).item
+        lengths = [reached(i + POINTS - 1) - reached(i) for i in range(0, points.size, POINTS)]
         if smoothed == SMOOTHINGS or sum(lengths) >= STEADY * sum([b - a for a, b in spans]):
             break
         ink = join([_smooth(stroke) for stroke in ink.strokes()])

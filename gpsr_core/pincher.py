@@ -16,10 +16,10 @@ from gpsr_core.views import Singles
 STEPS = 16
 
 
-def pincher_rows(traces: Trace) -> Singles:
-    """(..., steps + 1) evenly spaced points as (..., 2 * steps) rows."""
+def pincher_rows(traces: Trace, weight: float = 1.0) -> Singles:
+    """(..., steps + 1) evenly spaced points as (..., 2 * steps) rows of squared length `weight`."""
     steps = directions(traces).astype(np.complex64, order="C").view(np.float32)
-    steps *= 1 / math.sqrt(traces.shape[-1] - 1)
+    steps *= math.sqrt(weight / (traces.shape[-1] - 1))
     return steps
 
 

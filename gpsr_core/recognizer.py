@@ -24,7 +24,8 @@ from gpsr_core.interface import (
     UnusableInkError,
 )
 from gpsr_core.outline import outline
-from gpsr_core.store import CANDIDATES, Among, Probe, Search, Store
+from gpsr_core.store import Among, Probe, Search, Store
+from gpsr_core.table import Ranking, rank
 from gpsr_core.template import WIDEST_TOLERANCE, Template, derive
 from gpsr_core.ties import is_tie
 
@@ -64,6 +65,7 @@ class Recognizer:
         self._synthesizer = synthesizer
         self._cache = cache
         self._gestures: dict[str, _Gesture] = {}
+        self._thresholds: dict[str, float] = {}
         self._store = Store()
         self._non_gestures: dict[bytes, Template] = {}
         self._non_gesture_store = Store()
@@ -108,12 +110,12 @@ class Recognizer:
         probe = Probe(outline(parse_ink(strokes)))
         resembles = [
             (distance, other)
-            for distance, other in _ranked(self._store.search(probe, among).nearest)
+            for distance, other in self._store.search(probe, among).ranked
             if other != name and distance <= RESEMBLING * self._tolerance(other)
         ]
-        disagrees = name in self._gestures and (
-            self._store.search(probe, frozenset([name])).nearest.get(name, math.inf)
-            > DISAGREEING * self._tolerance(name)
+        disagrees = name in self._gestures and all(
+            distance > DISAGREEING * self._tolerance(name)
+            for distance, _ in self._store.search(probe, frozenset([name])).ranked
         )
         return Review(self._candidates(resembles), disagrees)
 
@@ -124,13 +126,13 @@ class Recognizer:
         except UnusableInkError as error:
             return Match(None, 0.0, error.reason, ())
         search = self._store.search(probe, among)
-        ranked = _ranked(search.nearest)
-        reason = self._objection(search, ranked)
+        ranked, reason = search.ranked, self._objection(search)
         if reason == "no_match":
-            nearest, gap = dict(search.nearest), LOOKALIKE_GAP * max(self._leniency, 1)
-            for name, distance in self._store.lookalikes(probe, among):
+            nearest = {name: distance for distance, name in ranked}
+            gap = LOOKALIKE_GAP * max(self._leniency, 1)
+            for distance, name in self._store.lookalikes(probe, among):
                 nearest[name] = min(nearest.get(name, math.inf), gap + distance)
-            ranked = _ranked(nearest)
+            ranked = rank(nearest)
         if not ranked:
             return Match(None, 0.0, "no_gestures", ())
         candidates = self._candidates(ranked)
@@ -150,40 +152,37 @@ class Recognizer:
         if to_come > 0 or to_come <= -EXTRA_STROKES:
             return to_come > 0
         # The ink has all the strokes of its sample. If it is that gesture already, do not wait.
-        search = self._store.search(Probe(drawn), among)
-        return self._objection(search, _ranked(search.nearest)) is not None
+        return self._objection(self._store.search(Probe(drawn), among)) is not None
 
-    def _objection(self, search: Search, ranked: list[tuple[float, str]]) -> str | None:
+    def _objection(self, search: Search) -> str | None:
         """Why the nearest gesture must not fire, if it must not."""
-        if not ranked:
+        if not search.ranked:
             return "no_match"
-        best, name = ranked[0]
+        best, name = search.ranked[0]
         if self._non_gestures:
-            unwanted = self._non_gesture_store.search(search.probe, None).nearest
-            if min(unwanted.values(), default=math.inf) <= best:
+            unwanted = self._non_gesture_store.search(search.probe, None).ranked
+            if unwanted and unwanted[0][0] <= best:
                 return "no_match"
         tolerance, samples = self._tolerance(name), len(self._gestures[name].samples)
-        if len(ranked) > 1 and is_tie(self._store, search, ranked, tolerance, samples):
+        if len(search.ranked) > 1 and is_tie(self._store, search, tolerance, samples):
             return "ambiguous"
         return None if best <= tolerance else "no_match"
 
     def _tolerance(self, name: str) -> float:
         return self._store.tolerances[name] * self._leniency
 
-    def _candidates(self, ranked: list[tuple[float, str]]) -> tuple[Candidate, ...]:
-        return tuple(
-            [
-                Candidate(name, _score(distance), _score(self._tolerance(name)))
-                for distance, name in ranked
-            ]
-        )
+    def _candidates(self, ranked: Ranking) -> tuple[Candidate, ...]:
+        thresholds = self._thresholds
+        return tuple([Candidate(name, _score(gap), thresholds[name]) for gap, name in ranked])
 
     def _put(self, name: str, gesture: _Gesture) -> None:
         self._store.put(name, [template for _, template in gesture.samples])
         if gesture.samples:
             self._gestures[name] = gesture
+            self._thresholds[name] = _score(self._tolerance(name))
         else:
             self._gestures.pop(name, None)
+            self._thresholds.pop(name, None)
 
     def _template(
         self,
@@ -225,10 +224,6 @@ def least_useful(samples: Sequence[Strokes], keep: int) -> int:
         np.fill_diagonal(gaps, np.inf)
         loss[kind] = gaps.min(axis=1)
     return keep + int(loss[keep:].argmin())
-
-
-def _ranked(nearest: dict[str, float]) -> list[tuple[float, str]]:
-    return sorted(zip(nearest.values(), nearest, strict=True))[:CANDIDATES]
 
 
 def _score(distance: float) -> float:

@@ -19,11 +19,10 @@ from gpsr_core.features import (
 from gpsr_core.halfway import blends
 from gpsr_core.metric import DIMENSIONS
 from gpsr_core.outline import Outline, standardise
-from gpsr_core.table import Table
+from gpsr_core.table import Ranking, Table
 from gpsr_core.template import MULTISTROKE_SHAPES, STRETCHES_SHAPE, UNISTROKE_SHAPES, Template
 from gpsr_core.views import Singles
 
-CANDIDATES = 4
 AGREEING = 0.11
 """Samples within this mean distance of their average are one way to draw a gesture. The average
 then gets a slot too, as it is closer to the next drawing than any one of them is likely to be."""
@@ -34,7 +33,7 @@ LOOKALIKE_WEIGHT = 0.3
 REMEMBERED_PAIRS = 512
 """Of samples, whose halfway shapes take twice as long to make as a whole recognition."""
 _UNPINCHED = PINCHER_WEIGHT / 2
-"""Stands in for Penny Pincher's distance where either side has several strokes."""
+"""Stands in for Penny Pincher's score where either side has several strokes."""
 
 _PICTURE = slice(-DIMENSIONS, None)
 _PATH = slice(-DIMENSIONS - PATH_SIZE, -DIMENSIONS)
@@ -62,9 +61,8 @@ class Search(NamedTuple):
 
     probe: Probe
     gaps: Singles
-    """The distance of each slot."""
-    nearest: dict[str, float]
-    """The distances of the closest gestures."""
+    """The distance of each slot, less a constant."""
+    ranked: Ranking
 
 
 class Store:
@@ -95,34 +93,36 @@ class Store:
             self.tolerances.pop(name, None)
 
     def search(self, probe: Probe, among: Among) -> Search:
+        base = float(probe.vector.dot(probe.vector)) / 2
         if probe.multistroke:
             table = self._multistrokes
             pictures, squares = table.columns
-            gaps = _distances(pictures, squares, probe.vector)
+            gaps = squares - pictures.dot(probe.vector)
         else:
-            table = self._unistrokes
+            table, base = self._unistrokes, base + PINCHER_WEIGHT
             _, paths, _, squares, _ = table.columns
-            gaps = self._pinched(probe)
-            gaps += _distances(paths, squares, probe.vector)
-        return Search(probe, gaps, table.nearest(gaps, among, CANDIDATES))
+            gaps = squares - paths.dot(probe.vector)
+            gaps -= self._pinched(probe)
+        return Search(probe, gaps, table.nearest(gaps, base, among))
 
     def _pinched(self, probe: Probe) -> Singles:
-        """Penny Pincher's distance to each one-stroke slot's closest variant."""
+        """Penny Pincher's score for each one-stroke slot's closest variant, of PINCHER_WEIGHT."""
         variants = self._unistrokes.columns[0]
         scores = variants.reshape(-1, variants.shape[2]).dot(probe.pincher)
-        gaps: Singles = PINCHER_WEIGHT - np.maximum.reduce(scores.reshape(variants.shape[:2]), 1)
-        return gaps
+        best: Singles = np.maximum.reduce(scores.reshape(variants.shape[:2]), 1)
+        return best
 
-    def lookalikes(self, probe: Probe, among: Among) -> Iterator[tuple[str, float]]:
+    def lookalikes(self, probe: Probe, among: Among) -> Iterator[tuple[float, str]]:
         """The gestures closest in their picture, which `search` may have passed over."""
         vector = probe.vector if probe.multistroke else picture_vector(probe.outline)
+        base = LOOKALIKE_WEIGHT * float(vector.dot(vector)) / 2 + PINCHER_WEIGHT
         _, _, pictures, _, squares = self._unistrokes.columns
-        gaps = LOOKALIKE_WEIGHT * _distances(pictures, squares, vector)
-        gaps += _UNPINCHED if probe.multistroke else self._pinched(probe)
-        yield from self._unistrokes.nearest(gaps, among, CANDIDATES).items()
+        gaps = LOOKALIKE_WEIGHT * (squares - pictures.dot(vector))
+        gaps -= _UNPINCHED if probe.multistroke else self._pinched(probe)
+        yield from self._unistrokes.nearest(gaps, base, among)
         pictures, squares = self._multistrokes.columns
-        gaps = LOOKALIKE_WEIGHT * _distances(pictures, squares, vector) + _UNPINCHED
-        yield from self._multistrokes.nearest(gaps, among, CANDIDATES).items()
+        gaps = LOOKALIKE_WEIGHT * (squares - pictures.dot(vector))
+        yield from self._multistrokes.nearest(gaps, base - _UNPINCHED, among)
 
     def separation(self, search: Search, name: str, rival: str) -> float:
         """The distance between two gestures, each taken where it is closest to the ink."""
@@ -187,9 +187,3 @@ def _slots(templates: list[Template], *searched: slice) -> Singles:
     return np.concatenate(
         [rows, *(squares[:, s].sum(axis=1, keepdims=True) for s in searched)], axis=1
     )
-
-
-def _distances(rows: Singles, squares: Singles, vector: Singles) -> Singles:
-    gaps: Singles = squares - rows.dot(vector)
-    gaps += float(vector.dot(vector)) / 2
-    return gaps

@@ -1,14 +1,20 @@
 """Contiguous float32 arrays whose rows belong to gestures, updated in place."""
 
 import math
+import sys
 
 import numpy as np
 
 from gpsr_core.views import Singles
 
+Ranking = list[tuple[float, str]]
+"""The distances and names of the closest gestures, best first."""
+
+CANDIDATES = 4
 FIRST_CAPACITY = 16
 REMEMBERED_SETS = 64
 """Of names, for `absent`. A daemon has one for each context and device."""
+_LARGEST = sys.float_info.max
 
 
 class Table:
@@ -67,20 +73,23 @@ class Table:
             self._absent[among] = mask
         return mask
 
-    def nearest(
-        self, distances: Singles, among: frozenset[str] | None, count: int
-    ) -> dict[str, float]:
-        """The `count` closest gestures, and any that tie with the last. Changes `distances`."""
-        distances += self.absent(among)
+    def nearest(self, gaps: Singles, base: float, among: frozenset[str] | None) -> Ranking:
+        """The closest gestures, where a slot's distance is `base` plus its gap. Changes `gaps`."""
+        gaps += self.absent(among)
         found: dict[str, float] = {}
-        last = math.inf
-        for slot in distances.argsort().tolist():
-            distance = distances.item(slot)
-            if distance == math.inf or (distance > last and len(found) >= count):
-                break
-            if self.names[slot] not in found:
-                found[self.names[slot]] = last = distance
-        return found
+        names, gap_of, furthest = self.names, gaps.item, _LARGEST
+        for slot in gaps.argsort().tolist():
+            if (name := names[slot]) not in found:
+                if (gap := gap_of(slot)) > furthest:
+                    break
+                found[name] = base + gap
+                if len(found) == CANDIDATES:
+                    furthest = gap  # go on through ties, for `rank` to settle by name
+        return rank(found)
+
+
+def rank(distances: dict[str, float]) -> Ranking:
+    return sorted(zip(distances.values(), distances, strict=True))[:CANDIDATES]
 
 
 def _enlarged(array: Singles, capacity: int) -> Singles:

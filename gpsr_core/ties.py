@@ -19,11 +19,9 @@ PLAIN, LEANING = 0.018, 0.88
 way to the other, which spares most ink the cost."""
 
 
-def is_tie(
-    store: Store, search: Search, ranked: list[tuple[float, str]], tolerance: float, samples: int
-) -> bool:
-    """Whether the first two of `ranked` tie. `tolerance` and `samples` are the first one's."""
-    (best, name), (second, rival) = ranked[:2]
+def is_tie(store: Store, search: Search, tolerance: float, samples: int) -> bool:
+    """Whether the two closest gestures tie. `tolerance` and `samples` are the first one's."""
+    (best, name), (second, rival) = search.ranked[:2]
     fits = best <= tolerance
     if fits and second < TIE_GAP / samples**2 + TIE_RATIO * best:
         return True

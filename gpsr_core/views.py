@@ -40,7 +40,7 @@ _PATH_LAYOUT = np.concatenate(
     axis=1,
 )
 """Each piece takes three points, six directions, and its place along the path beside a 1."""
-_PICTURE_MEAN = np.full(PICTURE_PIECES + 1, 1 / (PICTURE_PIECES + 1), dtype=np.complex128)
+_PICTURE_POINTS = np.arange(0, POINTS, _STEPS // PICTURE_PIECES)
 
 
 def path_pieces(paths: Trace) -> Singles:
@@ -65,16 +65,17 @@ def picture(outline: Outline) -> Picture:
     shares = [length / total for length in outline.lengths]
     whole = sum(shares) + DOT_WEIGHT * len(shares)
     weights = [(share + DOT_WEIGHT) / whole for share in shares]
-    points = outline.points[:, :: _STEPS // PICTURE_PIECES]
-    mass = np.multiply.outer(weights, _PICTURE_MEAN)
-    points = points - np.vdot(mass, points)
-    mirrored = points.conj()
-    mass *= mirrored
-    variance = complex(np.vdot(mass, mirrored)).real + TINY
-    elongation = complex(np.vdot(mass, points)) / variance
+    points = outline.points.take(_PICTURE_POINTS, axis=1)
+    flat = points.ravel()
+    mass = np.array(weights, np.complex128).repeat(PICTURE_PIECES + 1)
+    flat -= complex(mass.dot(flat)) / (PICTURE_PIECES + 1)
+    mass *= flat
+    mirrored = flat.conj()
+    moment = complex(mass.dot(mirrored)).real + TINY
+    elongation = complex(mass.dot(flat)) / moment
     mirrored *= -ROUNDING * elongation
-    points += mirrored
-    points *= variance**-0.5
+    flat += mirrored
+    flat *= complex(math.sqrt((PICTURE_PIECES + 1) / moment))
     traits = [(elongation, math.exp(-DOT_DECAY * share) + 0j, 1 + 0j) for share in shares]
     return Picture(points, traits, weights)
 
@@ -83,8 +84,11 @@ def picture_pieces(
     points: Trace, traits: Trace | list[tuple[complex, complex, complex]]
 ) -> Singles:
     """The strokes of pictures as (strokes, PICTURE_PIECES, 16) numbers."""
-    steps = points[:, 1:] - points[:, :-1]
-    steps *= np.reciprocal(np.abs(steps) + STILL)
+    # Flat arrays are quickest. Each stroke gets a 17th step, to the next, which is never read.
+    flat = points.ravel()
+    steps = np.zeros(points.shape, flat.dtype)
+    moves = np.subtract(flat[1:], flat[:-1], out=steps.ravel()[:-1])
+    moves /= np.abs(moves) + STILL
     facts = np.concatenate([points, steps, steps * steps, traits], axis=1, dtype=np.complex64)
     pieces: Singles = facts.dot(_picture_layout()).view(np.float32)
     return pieces.reshape(len(points), PICTURE_PIECES, -1)
@@ -94,8 +98,8 @@ def picture_pieces(
 def _picture_layout() -> NDArray[np.complex64]:
     """Each number of a piece is linear in its stroke's facts, so one matrix yields them all."""
     n = PICTURE_PIECES
-    facts = np.split(np.eye(3 * n + 4), np.cumsum([n + 1, n, n, 1, 1]), axis=1)
-    points, steps, leans, elongation, dot, one = facts
+    facts = np.split(np.eye(3 * n + 6), np.cumsum([n + 1, n, 1, n, 1, 1, 1]), axis=1)
+    points, steps, _, leans, _, elongation, dot, one = facts
     outward = (np.arange(n) * (2 / (n - 1)) - 1) ** 3
     padded = np.concatenate([steps[:, :1], steps, steps[:, -1:]], axis=1)
     pieces = np.broadcast_arrays(
