@@ -7,11 +7,11 @@ from matplotlib.figure import Figure
 
 from gpsr_core import Recognizer, synthesize
 from gpsr_core.geometry import as_path, resample
+from gpsr_core.features import Probe
 from gpsr_core.ink import parse_ink
 from gpsr_core.outline import outline
 from gpsr_core.pincher import cull, pincher_rows, space_evenly
 from gpsr_core.shapes import SHAPES, vary
-from gpsr_core.store import Probe
 from gpsr_core.template import VARIANTS_KEPT
 
 OUTPUT = Path(__file__).resolve().parents[1] / "docs/recognition.png"

@@ -10,7 +10,7 @@ import numpy as np
 
 from gpsr_core.geometry import TINY, Trace
 from gpsr_core.metric import DIMENSIONS, read_paths, read_picture
-from gpsr_core.outline import POINTS, Outline
+from gpsr_core.outline import POINTS, Outline, standardise
 from gpsr_core.pincher import STEPS, pincher_rows
 from gpsr_core.views import Singles, picture
 
@@ -27,6 +27,20 @@ GRAIN = 2.0**-11
 """Every stored number is a multiple of this. Dot products of such vectors are exact in float32, so
 they depend neither on the order of the rows nor on how a processor's BLAS adds them up."""
 _CARRY = np.array(1.5 * 2**23 * GRAIN, np.float32)
+
+
+class Probe:
+    """Ink to be compared. One stroke is known by its path, and several by their picture."""
+
+    def __init__(self, outline: Outline) -> None:
+        self.outline = outline
+        self.multistroke = len(outline.lengths) > 1
+        if self.multistroke:
+            self.vector = picture_vector(outline)
+        else:
+            path = standardise(outline.points[0])
+            self.pincher = pincher_vectors(coarse(path))
+            self.vector = path_vectors(path[None])[0]
 
 
 def to_grain(x: Singles) -> Singles:

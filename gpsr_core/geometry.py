@@ -24,9 +24,7 @@ def as_trace(path: NDArray[np.floating]) -> Trace:
 
 def as_path(trace: Trace) -> Floats:
     """Read (...) complex numbers as (..., 2) coordinates."""
-    return (
-        np.ascontiguousarray(trace, dtype=np.complex128).view(np.float64).reshape(*trace.shape, 2)
-    )
+    return np.ascontiguousarray(trace, dtype=np.complex128)[..., None].view(np.float64)
 
 
 def distances_along(trace: Trace) -> Floats:

@@ -28,6 +28,9 @@ TABLE_BITS = 14
 STOPS_A_STEP = 16
 """A point is picked at the nearest of these evenly spaced stops on the ink, which spares a search
 for each. That slides it along by about 3% of a step at most; chance varies a step by 46%."""
+_BORDERS = np.log(np.arange(MOST_POINTS) + 0.5) - (1.67 + 1.42)
+_BORDERS[:FEWEST_POINTS] = -np.inf
+"""Where the rest of Equation 11's exponent rounds n up, so that one search gives n."""
 _HAIR = 1e-6
 """Of an interval: too little to move a point, and far more than the totals' rounding."""
 
@@ -64,9 +67,7 @@ def _table(bits: int) -> tuple[Floats, Floats]:
 
 def optimal_n(length: Floats, gap: Floats, diagonal: float) -> Counts:
     """Equation 11, from a path's length, the gap between its ends and its box's diagonal."""
-    exponent = 0.29 / diagonal * length - 1.42 / diagonal * gap + (1.67 + 1.42)
-    n = np.exp(np.minimum(exponent, math.log(MOST_POINTS)))
-    return np.asarray(np.maximum(n + 0.5, FEWEST_POINTS), np.intp)
+    return np.asarray(_BORDERS.searchsorted(0.29 / diagonal * length - 1.42 / diagonal * gap))
 
 
 def _variants(ink: Ink, count: int, seed: int, points: int | None) -> list[list[Floats]]:
@@ -97,14 +98,13 @@ def _multistroke(
     strokes, knots = len(ink.tips), 2 * len(ink.tips)
     routes = deal(ink, count, seed)
     legs = np.abs(routes.slides + routes.hops)
-    reached = np.add.accumulate(legs.reshape(count, knots), axis=1)
-    length, gap = reached[:, -1], np.abs(routes.points[::knots] - routes.points[knots - 1 :: knots])
+    marks = legs.reshape(count, knots).dot(_legs_before(knots)).ravel()
+    length, gap = marks[knots - 1 :: knots], legs[knots - 1 :: knots]
     n = np.full(count, points) if points else optimal_n(length, gap, diagonal)
     at, begin, span = _pick(n, seed)
 
     # Stretch each route over its variant's points, and a hair further to hold the last.
-    marks = reached.ravel() - legs
-    marks *= ((span + _HAIR) / length).repeat(knots)
+    marks = marks * ((span + _HAIR) / length).repeat(knots)
     marks += begin.repeat(knots)
     share = np.interp(at, marks, np.arange(len(marks), dtype=np.float64))
     leg = share.astype(np.intp)
@@ -128,6 +128,11 @@ def _multistroke(
     path = as_path(rebuilt)
     parts = [path[start:stop] for start, stop in zip(starts.tolist(), stops.tolist(), strict=True)]
     return list(map(list, zip(*[iter(parts)] * strokes, strict=True)))
+
+
+@lru_cache(maxsize=4)
+def _legs_before(knots: int) -> Floats:
+    return np.triu(np.ones((knots, knots)), 1)
 
 
 def _pick(n: Counts, seed: int) -> tuple[Floats, Floats, Floats]:

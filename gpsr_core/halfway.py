@@ -6,12 +6,17 @@ two gestures can be much nearer one of them, and only drawing the midway shape s
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from gpsr_core.features import Probe
 from gpsr_core.geometry import TINY, Trace
 from gpsr_core.ink import join
 from gpsr_core.outline import Outline, outline
+from gpsr_core.template import Template
+from gpsr_core.views import Singles
 
 CANCELLED = 0.25
 """A blend that keeps less of its parts' length is noise: nothing lies between left and right."""
@@ -21,7 +26,36 @@ _NUDGES = (1 + 0.1j, 1 - 0.1j)
 """Strokes are paired after a slight turn each way, as a plus can turn either way into an X."""
 
 
-def blends(first: Trace, second: Trace) -> Iterator[Outline]:
+class Side(NamedTuple):
+    vector: Singles
+    template: Template
+    pose: int
+
+
+class Border:
+    """What lies between two samples, each in one pose."""
+
+    def __init__(self, first: Side, second: Side) -> None:
+        self._sides = first, second
+        self.width = _distance(first.vector, second.vector)
+
+    def distance(self, vector: Singles) -> float:
+        """From some ink to the closest halfway shape."""
+        return min([_distance(vector, shape) for shape in self._shapes], default=math.inf)
+
+    @cached_property
+    def _shapes(self) -> list[Singles]:
+        """These take longer to make than a whole recognition."""
+        first, second = (side.template.posed(side.pose) for side in self._sides)
+        return [Probe(shape).vector for shape in _blends(first, second)]
+
+
+def _distance(vector: Singles, other: Singles) -> float:
+    gap = vector - other
+    return float(gap.dot(gap)) / 2
+
+
+def _blends(first: Trace, second: Trace) -> Iterator[Outline]:
     """Two (strokes, POINTS) outlines averaged at the same length, and at the same size.
 
     There are none if one has more strokes than the other.

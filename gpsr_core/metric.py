@@ -63,8 +63,8 @@ def read_picture(picture: Picture) -> Singles:
 
 
 def _finish(pooled: Singles, third: Layer, last: Layer) -> Singles:
-    x: Singles = pooled.dot(third.matrix)
-    x = np.maximum(x, third.floor, out=x).dot(last.matrix)
+    hidden = pooled.dot(third.matrix)
+    x: Singles = np.maximum(hidden, third.floor, out=hidden).dot(last.matrix)
     x += last.floor
     return x
 

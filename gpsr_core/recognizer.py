@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpsr_core.beginnings import EXTRA_STROKES
-from gpsr_core.features import distances
+from gpsr_core.features import Probe, distances
 from gpsr_core.fingerprint import digest, fingerprint
 from gpsr_core.gpsr import synthesize
 from gpsr_core.ink import parse_ink, parse_strokes
@@ -24,8 +24,8 @@ from gpsr_core.interface import (
     UnusableInkError,
 )
 from gpsr_core.outline import outline
-from gpsr_core.store import Among, Probe, Search, Store
-from gpsr_core.table import Ranking, rank
+from gpsr_core.store import Among, Store
+from gpsr_core.table import CANDIDATES, Hit, Ranking
 from gpsr_core.template import WIDEST_TOLERANCE, Template, derive
 from gpsr_core.ties import is_tie
 
@@ -109,13 +109,13 @@ class Recognizer:
         """Judge a would-be sample of `name`, changing nothing. Raises `UnusableInkError`."""
         probe = Probe(outline(parse_ink(strokes)))
         resembles = [
-            (distance, other)
-            for distance, other in self._store.search(probe, among).ranked
+            (distance, other, slot)
+            for distance, other, slot in self._store.search(probe, among)
             if other != name and distance <= RESEMBLING * self._tolerance(other)
         ]
         disagrees = name in self._gestures and all(
             distance > DISAGREEING * self._tolerance(name)
-            for distance, _ in self._store.search(probe, frozenset([name])).ranked
+            for distance, _, _ in self._store.search(probe, frozenset([name]))
         )
         return Review(self._candidates(resembles), disagrees)
 
@@ -125,14 +125,15 @@ class Recognizer:
             probe = Probe(outline(parse_ink(strokes)))
         except UnusableInkError as error:
             return Match(None, 0.0, error.reason, ())
-        search = self._store.search(probe, among)
-        ranked, reason = search.ranked, self._objection(search)
+        ranked = self._store.search(probe, among)
+        reason = self._objection(probe, ranked)
         if reason == "no_match":
-            nearest = {name: distance for distance, name in ranked}
             gap = LOOKALIKE_GAP * max(self._leniency, 1)
-            for distance, name in self._store.lookalikes(probe, among):
-                nearest[name] = min(nearest.get(name, math.inf), gap + distance)
-            ranked = rank(nearest)
+            ranked += [(gap + d, name, i) for d, name, i in self._store.lookalikes(probe, among)]
+            closest: dict[str, Hit] = {}
+            for hit in sorted(ranked):
+                closest.setdefault(hit[1], hit)
+            ranked = [*closest.values()][:CANDIDATES]
         if not ranked:
             return Match(None, 0.0, "no_gestures", ())
         candidates = self._candidates(ranked)
@@ -152,19 +153,20 @@ class Recognizer:
         if to_come > 0 or to_come <= -EXTRA_STROKES:
             return to_come > 0
         # The ink has all the strokes of its sample. If it is that gesture already, do not wait.
-        return self._objection(self._store.search(Probe(drawn), among)) is not None
+        probe = Probe(drawn)
+        return self._objection(probe, self._store.search(probe, among)) is not None
 
-    def _objection(self, search: Search) -> str | None:
+    def _objection(self, probe: Probe, ranked: Ranking) -> str | None:
         """Why the nearest gesture must not fire, if it must not."""
-        if not search.ranked:
+        if not ranked:
             return "no_match"
-        best, name = search.ranked[0]
+        best, name, _ = ranked[0]
         if self._non_gestures:
-            unwanted = self._non_gesture_store.search(search.probe, None).ranked
+            unwanted = self._non_gesture_store.search(probe, None)
             if unwanted and unwanted[0][0] <= best:
                 return "no_match"
         tolerance, samples = self._tolerance(name), len(self._gestures[name].samples)
-        if len(search.ranked) > 1 and is_tie(self._store, search, tolerance, samples):
+        if len(ranked) > 1 and is_tie(self._store, probe, ranked, tolerance, samples):
             return "ambiguous"
         return None if best <= tolerance else "no_match"
 
@@ -173,7 +175,7 @@ class Recognizer:
 
     def _candidates(self, ranked: Ranking) -> tuple[Candidate, ...]:
         thresholds = self._thresholds
-        return tuple([Candidate(name, _score(gap), thresholds[name]) for gap, name in ranked])
+        return tuple([Candidate(name, _score(gap), thresholds[name]) for gap, name, _ in ranked])
 
     def _put(self, name: str, gesture: _Gesture) -> None:
         self._store.put(name, [template for _, template in gesture.samples])

@@ -1,8 +1,8 @@
 """The orders and directions in which the variants of a multistroke gesture take its strokes.
 
 A route joins the strokes through the air. It has a knot at each pen-down and lift, and a leg that
-leaves each knot: a stroke and a hop in turn, and last a hop of no length. The knots of all the
-variants lie end to end in flat arrays, so more variants or strokes need no more NumPy calls.
+leaves each knot: a stroke and a hop in turn, and last the gap back to the start. The knots of all
+the variants lie end to end in flat arrays, so more of them need no more NumPy calls.
 """
 
 from functools import lru_cache
@@ -53,6 +53,6 @@ def _deck(strokes: int) -> Counts:
     downs = 2 * order.argsort(kind="stable") + (way < 0.5)
     downs = np.array(list({row.tobytes(): row for row in downs}.values()), np.intp)
     lifts = downs ^ 1
-    landings = np.concatenate([downs[:, 1:], lifts[:, -1:]], axis=1)
+    landings = np.roll(downs, -1, axis=1)
     legs = [np.stack(pair, axis=2) for pair in ((downs, lifts), (lifts, lifts), (downs, landings))]
     return np.reshape(legs, (3, len(downs), 2 * strokes))

@@ -2,24 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from gpsr_core import beginnings
-from gpsr_core.features import (
-    PATH_SIZE,
-    PINCHER_WEIGHT,
-    coarse,
-    path_vectors,
-    picture_vector,
-    pincher_vectors,
-    to_grain,
-)
-from gpsr_core.halfway import blends
+from gpsr_core.features import PATH_SIZE, PINCHER_WEIGHT, Probe, picture_vector, to_grain
+from gpsr_core.halfway import Border, Side
 from gpsr_core.metric import DIMENSIONS
-from gpsr_core.outline import Outline, standardise
-from gpsr_core.table import Ranking, Table
+from gpsr_core.outline import Outline
+from gpsr_core.table import Hit, Ranking, Table
 from gpsr_core.template import MULTISTROKE_SHAPES, STRETCHES_SHAPE, UNISTROKE_SHAPES, Template
 from gpsr_core.views import Singles
 
@@ -30,8 +21,7 @@ SEVERAL_SAMPLES = 0.9
 """Several samples cover a gesture better than one, so each needs only this share of the room."""
 LOOKALIKE_WEIGHT = 0.3
 """Low, so that a picture that is nearly right outranks a path that is only the least wrong."""
-REMEMBERED_PAIRS = 512
-"""Of samples, whose halfway shapes take twice as long to make as a whole recognition."""
+REMEMBERED_BORDERS = 512
 _UNPINCHED = PINCHER_WEIGHT / 2
 """Stands in for Penny Pincher's score where either side has several strokes."""
 
@@ -42,29 +32,6 @@ _NO_ROWS = np.zeros((0, 0), np.float32)
 Among = frozenset[str] | None
 
 
-class Probe:
-    """Ink to be compared. One stroke is known by its path, and several by their picture."""
-
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.multistroke = len(outline.lengths) > 1
-        if self.multistroke:
-            self.vector = picture_vector(outline)
-        else:
-            path = standardise(outline.points[0])
-            self.pincher = pincher_vectors(coarse(path))
-            self.vector = path_vectors(path[None])[0]
-
-
-class Search(NamedTuple):
-    """Ink against the samples of its own kind. It holds until the store changes."""
-
-    probe: Probe
-    gaps: Singles
-    """The distance of each slot, less a constant."""
-    ranked: Ranking
-
-
 class Store:
     def __init__(self) -> None:
         # After its vectors, a slot has half the squared length of each that is searched.
@@ -72,7 +39,7 @@ class Store:
         self._multistrokes = Table(*MULTISTROKE_SHAPES, ())
         self._beginnings = Table(STRETCHES_SHAPE, (), (), ())
         self._templates: dict[str, tuple[list[Template], list[Template]]] = {}
-        self._halfway: dict[tuple[bool, int, int], list[Singles]] = {}
+        self._borders: dict[tuple[bool, int, int], Border] = {}
         self.tolerances: dict[str, float] = {}
 
     def put(self, name: str, templates: Sequence[Template]) -> None:
@@ -83,7 +50,7 @@ class Store:
         self._multistrokes.put(name, _slots(multiple, _PICTURE))
         rows = [np.append(t.stretches, (t.strokes, t.dot_length, len(t.poses))) for t in multiple]
         self._beginnings.put(name, np.array(rows, np.float32))
-        self._halfway.clear()
+        self._borders.clear()
         if templates:
             self._templates[name] = single, multiple
             mean = math.fsum(template.tolerance for template in templates) / len(templates)
@@ -92,7 +59,8 @@ class Store:
             self._templates.pop(name, None)
             self.tolerances.pop(name, None)
 
-    def search(self, probe: Probe, among: Among) -> Search:
+    def search(self, probe: Probe, among: Among) -> Ranking:
+        """The closest gestures that have a sample of the ink's own kind."""
         base = float(probe.vector.dot(probe.vector)) / 2
         if probe.multistroke:
             table = self._multistrokes
@@ -103,7 +71,7 @@ class Store:
             _, paths, _, squares, _ = table.columns
             gaps = squares - paths.dot(probe.vector)
             gaps -= self._pinched(probe)
-        return Search(probe, gaps, table.nearest(gaps, base, among))
+        return table.nearest(gaps, base, among)
 
     def _pinched(self, probe: Probe) -> Singles:
         """Penny Pincher's score for each one-stroke slot's closest variant, of PINCHER_WEIGHT."""
@@ -112,7 +80,7 @@ class Store:
         best: Singles = np.maximum.reduce(scores.reshape(variants.shape[:2]), 1)
         return best
 
-    def lookalikes(self, probe: Probe, among: Among) -> Iterator[tuple[float, str]]:
+    def lookalikes(self, probe: Probe, among: Among) -> Iterator[Hit]:
         """The gestures closest in their picture, which `search` may have passed over."""
         vector = probe.vector if probe.multistroke else picture_vector(probe.outline)
         base = LOOKALIKE_WEIGHT * float(vector.dot(vector)) / 2 + PINCHER_WEIGHT
@@ -124,37 +92,26 @@ class Store:
         gaps = LOOKALIKE_WEIGHT * (squares - pictures.dot(vector))
         yield from self._multistrokes.nearest(gaps, base - _UNPINCHED, among)
 
-    def separation(self, search: Search, name: str, rival: str) -> float:
-        """The distance between two gestures, each taken where it is closest to the ink."""
-        multistroke, gap_of = search.probe.multistroke, search.gaps.item
+    def border(self, multistroke: bool, first: Hit, second: Hit) -> Border:
+        """What lies between two gestures, where `search` found them."""
+        key = multistroke, first[2], second[2]
+        if (border := self._borders.get(key)) is None:
+            if len(self._borders) >= REMEMBERED_BORDERS:
+                self._borders.clear()
+            sides = [self._side(multistroke, name, slot) for _, name, slot in (first, second)]
+            border = self._borders[key] = Border(*sides)
+        return border
+
+    def _side(self, multistroke: bool, name: str, slot: int) -> Side:
         table, column = (self._multistrokes, 0) if multistroke else (self._unistrokes, 1)
-        ours, theirs = min(table.slots[name], key=gap_of), min(table.slots[rival], key=gap_of)
-        gap = table.columns[column][ours] - table.columns[column][theirs]
-        return float(gap.dot(gap)) / 2
-
-    def from_halfway(self, search: Search, name: str, rival: str) -> float:
-        """The ink's distance from the shape halfway between two gestures' closest samples."""
-        (one, sample, pose), (other, rival_sample, rival_pose) = (
-            self._closest_sample(search, each) for each in sorted([name, rival])
-        )
-        key = search.probe.multistroke, one, other
-        if (vectors := self._halfway.get(key)) is None:
-            if len(self._halfway) >= REMEMBERED_PAIRS:
-                self._halfway.clear()
-            shapes = blends(sample.posed(pose), rival_sample.posed(rival_pose))
-            vectors = self._halfway[key] = [Probe(shape).vector for shape in shapes]
-        gaps = [vector - search.probe.vector for vector in vectors]
-        return min([float(gap.dot(gap)) / 2 for gap in gaps], default=math.inf)
-
-    def _closest_sample(self, search: Search, name: str) -> tuple[int, Template, int]:
-        """The slot, template and pose of a drawn sample, as an average has no outline."""
-        multistroke = search.probe.multistroke
-        templates = self._templates[name][multistroke]
-        slots = (self._multistrokes if multistroke else self._unistrokes).slots[name]
-        poses = len(templates[0].poses)
-        slot = min(slots[: len(templates) * poses], key=search.gaps.item)
+        templates, vector = self._templates[name][multistroke], table.columns[column][slot]
+        slots, poses = table.slots[name], len(templates[0].poses)
         sample, pose = divmod(slots.index(slot), poses)
-        return slot, templates[sample], pose
+        if sample == len(templates):  # an average has no outline, so its closest sample stands in
+            gaps = np.square(table.columns[column][slots[: sample * poses]] - vector).sum(axis=1)
+            ties = [divmod(int(i), poses) for i in np.flatnonzero(gaps == gaps.min())]
+            sample, pose = min(ties, key=lambda tie: templates[tie[0]].points.tobytes())
+        return Side(vector, templates[sample], pose)
 
     def has_multistrokes(self, among: Among) -> bool:
         names = self._multistrokes.slots

@@ -7,8 +7,9 @@ import numpy as np
 
 from gpsr_core.views import Singles
 
-Ranking = list[tuple[float, str]]
-"""The distances and names of the closest gestures, best first."""
+Hit = tuple[float, str, int]
+"""A gesture's distance, its name and its closest slot."""
+Ranking = list[Hit]
 
 CANDIDATES = 4
 FIRST_CAPACITY = 16
@@ -76,20 +77,16 @@ class Table:
     def nearest(self, gaps: Singles, base: float, among: frozenset[str] | None) -> Ranking:
         """The closest gestures, where a slot's distance is `base` plus its gap. Changes `gaps`."""
         gaps += self.absent(among)
-        found: dict[str, float] = {}
+        found: dict[str, Hit] = {}
         names, gap_of, furthest = self.names, gaps.item, _LARGEST
         for slot in gaps.argsort().tolist():
             if (name := names[slot]) not in found:
                 if (gap := gap_of(slot)) > furthest:
                     break
-                found[name] = base + gap
+                found[name] = base + gap, name, slot
                 if len(found) == CANDIDATES:
-                    furthest = gap  # go on through ties, for `rank` to settle by name
-        return rank(found)
-
-
-def rank(distances: dict[str, float]) -> Ranking:
-    return sorted(zip(distances.values(), distances, strict=True))[:CANDIDATES]
+                    furthest = gap  # go on through ties, which names settle
+        return sorted(found.values())[:CANDIDATES]
 
 
 def _enlarged(array: Singles, capacity: int) -> Singles:

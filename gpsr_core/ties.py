@@ -1,6 +1,8 @@
 """When ink is between two gestures, and must fire neither."""
 
-from gpsr_core.store import Search, Store
+from gpsr_core.features import Probe
+from gpsr_core.store import Store
+from gpsr_core.table import Ranking
 from gpsr_core.template import WIDEST_TOLERANCE
 
 TIE_GAP, TIE_RATIO = 0.012, 1.25
@@ -19,9 +21,9 @@ PLAIN, LEANING = 0.018, 0.88
 way to the other, which spares most ink the cost."""
 
 
-def is_tie(store: Store, search: Search, tolerance: float, samples: int) -> bool:
+def is_tie(store: Store, probe: Probe, ranked: Ranking, tolerance: float, samples: int) -> bool:
     """Whether the two closest gestures tie. `tolerance` and `samples` are the first one's."""
-    (best, name), (second, rival) = search.ranked[:2]
+    best, second = ranked[0][0], ranked[1][0]
     fits = best <= tolerance
     if fits and second < TIE_GAP / samples**2 + TIE_RATIO * best:
         return True
@@ -30,9 +32,9 @@ def is_tie(store: Store, search: Search, tolerance: float, samples: int) -> bool
     close = fits and second < _MIDWAY_RATIO * best
     if best < PLAIN and not close:
         return False
-    separation = store.separation(search, name, rival)
-    if close and second - best < MIDWAY * separation:
+    border = store.border(probe.multistroke, ranked[0], ranked[1])
+    if close and second - best < MIDWAY * border.width:
         return True
-    return second - best < LEANING * separation and (
-        store.from_halfway(search, name, rival) < min(HALFWAY_RATIO * best, tolerance)
+    return second - best < LEANING * border.width and (
+        border.distance(probe.vector) < min(HALFWAY_RATIO * best, tolerance)
     )

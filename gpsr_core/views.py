@@ -61,10 +61,8 @@ class Picture(NamedTuple):
 
 
 def picture(outline: Outline) -> Picture:
-    total = sum(outline.lengths) + TINY
-    shares = [length / total for length in outline.lengths]
-    whole = sum(shares) + DOT_WEIGHT * len(shares)
-    weights = [(share + DOT_WEIGHT) / whole for share in shares]
+    total, whole = sum(outline.lengths) + TINY, 1 + DOT_WEIGHT * len(outline.lengths)
+    weights = [(length / total + DOT_WEIGHT) / whole for length in outline.lengths]
     points = outline.points.take(_PICTURE_POINTS, axis=1)
     flat = points.ravel()
     mass = np.array(weights, np.complex128).repeat(PICTURE_PIECES + 1)
@@ -76,7 +74,8 @@ def picture(outline: Outline) -> Picture:
     mirrored *= -ROUNDING * elongation
     flat += mirrored
     flat *= complex(math.sqrt((PICTURE_PIECES + 1) / moment))
-    traits = [(elongation, math.exp(-DOT_DECAY * share) + 0j, 1 + 0j) for share in shares]
+    decay = -DOT_DECAY / total
+    traits = [(elongation, math.exp(decay * length) + 0j, 1 + 0j) for length in outline.lengths]
     return Picture(points, traits, weights)
 
 
