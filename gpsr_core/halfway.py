@@ -20,8 +20,8 @@ from gpsr_core.views import Singles
 
 CANCELLED = 0.25
 """A blend that keeps less of its parts' length is noise: nothing lies between left and right."""
-SAME_SCALE = 0.05
-"""Blends whose proportions differ by less than this share are one."""
+SAME_LENGTH = 0.05
+"""Strokes of one size whose lengths are this close need only one blend."""
 _NUDGES = (1 + 0.1j, 1 - 0.1j)
 """Strokes are paired after a slight turn each way, as a plus can turn either way into an X."""
 
@@ -56,20 +56,21 @@ def _distance(vector: Singles, other: Singles) -> float:
 
 
 def _blends(first: Trace, second: Trace) -> Iterator[Outline]:
-    """Two (strokes, POINTS) outlines averaged at the same length, and at the same size.
+    """Two (strokes, POINTS) outlines averaged at one size, and if one stroke at one length too.
 
     There are none if one has more strokes than the other.
     """
     if len(first) != len(second):
         return
-    length = _length(first)
-    by_length, by_size = length / _length(second), _size(first) / _size(second)
-    same = math.isclose(by_length, by_size, rel_tol=SAME_SCALE)
-    for partner in _arrangements(second, first) if len(first) > 1 else [second]:
-        for scale in [by_length] if same else [by_length, by_size]:
-            blend = first + scale * partner
-            if _length(blend) > CANCELLED * length * (1 + scale / by_length):
-                yield outline(join(list(blend)))
+    lengths, scale = (_length(first), _length(second)), _size(first) / _size(second)
+    partners = _arrangements(second, first) if len(first) > 1 else [second]
+    pairs = [(scale, partner) for partner in partners]
+    if len(first) == 1 and not math.isclose(lengths[0], scale * lengths[1], rel_tol=SAME_LENGTH):
+        pairs.append((lengths[0] / lengths[1], second))
+    for scale, partner in pairs:
+        blend = first + scale * partner
+        if _length(blend) > CANCELLED * (lengths[0] + scale * lengths[1]):
+            yield outline(join(list(blend)))
 
 
 def _arrangements(strokes: Trace, model: Trace) -> list[Trace]:

@@ -1,5 +1,7 @@
 """When ink is between two gestures, and must fire neither."""
 
+import math
+
 from gpsr_core.features import Probe
 from gpsr_core.store import Store
 from gpsr_core.table import Ranking
@@ -16,9 +18,9 @@ NEARLY, BETWEEN_RATIO = 1.1 * WIDEST_TOLERANCE, 2.0
 """Ink that NEARLY fits one gesture is between two if the runner-up is within this ratio of it."""
 HALFWAY_RATIO = 0.3
 """Any ink ties if its distance from the shape halfway between two is this share of the best."""
-PLAIN, LEANING = 0.018, 0.88
-"""That shape is not made for ink within PLAIN of a gesture, or outside the middle LEANING of the
-way to the other, which spares most ink the cost."""
+PLAIN, HEADING = 0.018, 0.25
+"""That shape is dear to make. It is skipped for ink within PLAIN of a gesture, and for ink that
+fits it and does not lean towards the other: the cosine between the two ways is under HEADING."""
 
 
 def is_tie(store: Store, probe: Probe, ranked: Ranking, tolerance: float, samples: int) -> bool:
@@ -35,6 +37,6 @@ def is_tie(store: Store, probe: Probe, ranked: Ranking, tolerance: float, sample
     border = store.border(probe.multistroke, ranked[0], ranked[1])
     if close and second - best < MIDWAY * border.width:
         return True
-    return second - best < LEANING * border.width and (
-        border.distance(probe.vector) < min(HALFWAY_RATIO * best, tolerance)
-    )
+    if fits and best + border.width - second <= 2 * HEADING * math.sqrt(abs(best) * border.width):
+        return False
+    return border.distance(probe.vector) < min(HALFWAY_RATIO * best, tolerance)
