@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from gpsr_core import Recognizer, synthesize
-from gpsr_core.geometry import as_path, resample
 from gpsr_core.features import Probe
+from gpsr_core.geometry import as_path, resample
 from gpsr_core.ink import parse_ink
 from gpsr_core.outline import outline
 from gpsr_core.pincher import cull, pincher_rows, space_evenly
@@ -29,7 +29,9 @@ def variants(axes) -> None:
     for i in reversed(cull(pincher_rows(space_evenly(family)), VARIANTS_KEPT)):
         axes.plot(*family[i][0].T, color="C0" if i else "black", linewidth=1 if i else 2.5)
     axes.set(
-        title="1. A sample, its 64 variants, and the 7 kept", aspect="equal", adjustable="datalim"
+        title=f"1. A sample, its 64 variants, and the {VARIANTS_KEPT - 1} kept",
+        aspect="equal",
+        adjustable="datalim",
     )
 
 

@@ -25,12 +25,13 @@ from gpsr_core.pincher import STEPS, cull, pincher_rows, space_evenly
 from gpsr_core.views import Singles
 
 VARIANTS_MADE = 64
-VARIANTS_KEPT = 8
-"""Counting the sample itself. `benchmarks.culling` shows that more add nothing."""
+VARIANTS_KEPT = 4
+"""Counting the sample itself. `benchmarks.culling` shows that more add nothing, and over 5 would
+take a template with every pose past 64 KB."""
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""
 
-PATH_TOLERANCE = 0.101
+PATH_TOLERANCE = 0.1025
 PICTURE_TOLERANCE = 0.102
 """The distance within which ink fires a gesture of usual intricacy and looseness."""
 USUAL_INTRICACY = 6.0

@@ -80,6 +80,14 @@ def test_changed_code_or_constants_never_get_old_templates(monkeypatch, module, 
     assert len(cache) == 4
 
 
+@pytest.mark.parametrize("strokes", [SHAPES["star"], SHAPES["cross"] * 32])
+def test_the_largest_templates_are_under_64_kb(strokes):
+    cache = {}
+    Recognizer(cache=cache).define("any", [strokes], either_direction=True, any_rotation=True)
+    (packed,) = cache.values()
+    assert len(packed) < 64_000
+
+
 def test_options_and_synthesisers_have_templates_of_their_own():
     cache = {}
     cached(cache)
