@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gpsr_core.geometry import Floats
 
 _WORD = 2**64
-_GAMMA = np.uint64(0x9E3779B97F4A7C15)
+_GAMMA = 0x9E3779B97F4A7C15
 _MIX = (
     (np.uint64(30), np.uint64(0xBF58476D1CE4E5B9)),
     (np.uint64(27), np.uint64(0x94D049BB133111EB)),
@@ -30,12 +30,12 @@ def uniform(seed: int, *shape: int) -> Floats:
 
 def whole(seed: int, limit: int) -> int:
     """One number from 0 to `limit` - 1. Neighbouring seeds give numbers far apart."""
-    return int(seed) * int(_GAMMA) % _WORD * limit // _WORD
+    return int(seed) * _GAMMA % _WORD * limit // _WORD
 
 
 def _random_bits(seed: int, words: int) -> NDArray[np.uint64]:
     state = np.arange(1, words + 1, dtype=np.uint64)
-    state *= _GAMMA
+    state *= np.uint64(_GAMMA)
     state += np.uint64(int(seed) * _SEED_SPREAD % _WORD)
     for shift, multiplier in _MIX:
         state ^= state >> shift

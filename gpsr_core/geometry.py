@@ -14,7 +14,6 @@ Trace: TypeAlias = NDArray[np.complex128]
 
 TINY = 1e-30
 """Added to a divisor so that 0 / 0 gives 0."""
-_TINY = np.array(TINY)
 
 
 def as_trace(path: NDArray[np.floating]) -> Trace:
@@ -24,7 +23,9 @@ def as_trace(path: NDArray[np.floating]) -> Trace:
 
 def as_path(trace: Trace) -> Floats:
     """Read (...) complex numbers as (..., 2) coordinates."""
-    return np.ascontiguousarray(trace, dtype=np.complex128)[..., None].view(np.float64)
+    return (
+        np.ascontiguousarray(trace, dtype=np.complex128).view(np.float64).reshape(*trace.shape, 2)
+    )
 
 
 def distances_along(trace: Trace) -> Floats:
@@ -58,7 +59,7 @@ def resample(path: Floats, count: int) -> Floats:
 def directions(traces: Trace) -> Trace:
     """The steps between the points of (..., points) traces at unit length; a null step stays 0."""
     steps = traces[..., 1:] - traces[..., :-1]
-    steps /= np.abs(steps) + _TINY
+    steps /= np.abs(steps) + TINY
     return steps
 
 

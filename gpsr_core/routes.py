@@ -35,15 +35,25 @@ class Routes(NamedTuple):
 
 def deal(ink: Ink, count: int, seed: int) -> Routes:
     """`count` routes from a shuffled deck, which `seed` cuts. None recurs until all are used."""
-    deck, tips = _deck(len(ink.tips)), np.array(ink.tips)
-    cut = whole(seed, deck.shape[1])
-    here, slid, hopped = deck.take(np.arange(cut, cut + count) % deck.shape[1], 1).reshape(3, -1)
+    tips = np.array(ink.tips)
+    routes, knots, slid, hopped = _decks(len(tips), count)
+    cut = whole(seed, routes)
+    hand = slice(cut * tips.size, (cut + count) * tips.size)
+    here, slid, hopped = knots[hand], slid[hand], hopped[hand]
     points, along = ink.trace.take(tips), ink.along.take(tips)
     start, reach = points.take(here), along.take(here)
     return Routes(start, reach, along.take(slid) - reach, points.take(hopped) - start)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
+def _decks(strokes: int, count: int) -> tuple[int, Counts, Counts, Counts]:
+    """The number of routes, and `_deck`, flat and repeated so that `count` follow every cut."""
+    deck = _deck(strokes)
+    routes = deck.shape[1]
+    knots, slid, hopped = deck.take(np.arange(routes + count) % routes, axis=1).reshape(3, -1)
+    return routes, knots, slid, hopped
+
+
 def _deck(strokes: int) -> Counts:
     """(3, routes, knots): each knot, and the knots that its leg slides and hops to, or else itself.
 
