@@ -50,7 +50,8 @@ def read_paths(paths: Trace) -> Singles:
     x = x.reshape(count, PATH_PIECES, -1).take(WINDOWS, axis=1)
     x = _rectify(x.reshape(count * len(WINDOWS), -1), second)
     x = POOLING @ x.reshape(count, len(WINDOWS), -1)
-    return _finish(x.reshape(count, -1) if count > 1 else x.ravel(), third, last).reshape(count, -1)
+    pooled = x.reshape(count, -1) if count > 1 else x.ravel()  # a vector needs no broadcasting
+    return _finish(pooled, third, last).reshape(count, -1)
 
 
 def read_picture(picture: Picture) -> Singles:

@@ -26,7 +26,7 @@ from gpsr_core.views import Singles
 
 VARIANTS_MADE = 64
 VARIANTS_KEPT = 4
-"""Counting the sample itself. `benchmarks.culling` shows that more add nothing, and over 5 would
+"""Counting the sample itself. `benchmarks.culling` shows that more add nothing, and over 6 would
 take a template with every pose past 64 KB."""
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""

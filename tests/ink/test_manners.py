@@ -100,6 +100,16 @@ def test_a_gesture_that_must_start_here_comes_first():
     assert in_the_end(subject, strokes(ink("circle"), 6000)) == ["no_match"]
 
 
+def test_ink_between_two_gestures_of_one_place_may_still_be_one_that_starts_anywhere():
+    placed = [gesture(name, edge="left") for name in ("right", "down")]
+    slant = [line((0, 0), (1, 1))]
+    touches = strokes(ink(slant, at=(2, 60)))
+    assert in_the_end(segmenter(*placed, gesture("slant", slant)), touches) == ["slant"]
+    assert in_the_end(segmenter(*placed, gesture("circle")), touches) == ["ambiguous"]
+    twins = [gesture(name, slant, edge="left") for name in ("one", "other")]
+    assert in_the_end(segmenter(*twins, gesture("slant", slant)), touches) == ["ambiguous"]
+
+
 SPREAD = together(contact(line((100, 60), (70, 60)), 0), contact(line((120, 60), (150, 60)), 10, 1))
 CLOSE = together(contact([(70, 60)], 0), contact(line((150, 60), (100, 60)), 10, 1))
 

@@ -105,11 +105,15 @@ class Repertoire:
     def recognize(self, motions: Sequence[Motion], surface: Surface) -> Match:
         """A gesture that must start here comes before one that can start anywhere."""
         group, strokes = self._group("shape", motions[0].manner), _strokes(motions)
-        if here := group.starting(motions[0], surface):
-            match = self.recognizer.recognize(strokes, here)
-            if match.name is not None or match.reason == "ambiguous" or not group.anywhere():
-                return match
-        return self.recognizer.recognize(strokes, group.anywhere())
+        if not (here := group.starting(motions[0], surface)):
+            return self.recognizer.recognize(strokes, group.anywhere())
+        match = self.recognizer.recognize(strokes, here)
+        between = match.reason == "ambiguous"
+        fits = between and match.score >= match.candidates[0].threshold
+        if match.name is not None or fits or not group.anywhere():
+            return match
+        other = self.recognizer.recognize(strokes, group.anywhere())
+        return match if between and other.name is None else other
 
     def could_begin(self, motions: Sequence[Motion], surface: Surface) -> bool:
         group = self._group("shape", motions[0].manner)
