@@ -46,7 +46,13 @@ def path_length(path: Floats) -> float:
 
 def diagonal(path: Floats) -> float:
     """The length of the diagonal of the bounding box."""
-    return float(np.hypot(*(path.max(axis=0) - path.min(axis=0))))
+    return float(np.hypot(*sides(as_trace(path))))
+
+
+def sides(trace: Trace) -> tuple[float, float]:
+    """The width and height of the bounding box of traces of any shape."""
+    x, y = trace.real, trace.imag
+    return x.item(x.argmax()) - x.item(x.argmin()), y.item(y.argmax()) - y.item(y.argmin())
 
 
 def resample(path: Floats, count: int) -> Floats:

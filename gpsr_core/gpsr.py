@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from gpsr_core.chance import uniform, whole
-from gpsr_core.geometry import TINY, Floats, Trace, as_path, as_trace
+from gpsr_core.geometry import TINY, Floats, Trace, as_path, as_trace, sides
 from gpsr_core.ink import Ink, join, parse_ink
 from gpsr_core.interface import Strokes
 from gpsr_core.routes import Counts, deal
@@ -75,7 +75,7 @@ def _variants(ink: Ink, count: int, seed: int, points: int | None) -> list[list[
         if count < 0:
             raise ValueError(f"count must be 0 or more, not {count}")
         return []
-    diagonal = math.hypot(_extent(ink.trace.real), _extent(ink.trace.imag))
+    diagonal = math.hypot(*sides(ink.trace))
     if len(ink.tips) > 1:
         return _multistroke(ink, diagonal, count, seed, points)
     trace, length = ink.trace, ink.along[-1]
@@ -85,10 +85,6 @@ def _variants(ink: Ink, count: int, seed: int, points: int | None) -> list[list[
     along = (at - begin.repeat(each)) * (length / span).repeat(each)
     rebuilt = _rebuild(_locate(ink, along, count), n, length)
     return [[path] for path in as_path(rebuilt.reshape(count, each))]
-
-
-def _extent(values: Floats) -> float:
-    return values.item(values.argmax()) - values.item(values.argmin())
 
 
 def _multistroke(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gpsr_core.features import Probe
-from gpsr_core.geometry import TINY, Trace
+from gpsr_core.geometry import TINY, Trace, sides
 from gpsr_core.ink import join
 from gpsr_core.outline import Outline, outline
 from gpsr_core.template import Template
@@ -99,5 +99,4 @@ def _length(strokes: Trace) -> float:
 
 
 def _size(strokes: Trace) -> float:
-    x, y = strokes.real, strokes.imag
-    return float(max(x.max() - x.min(), y.max() - y.min())) + TINY
+    return max(sides(strokes)) + TINY
