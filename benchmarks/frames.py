@@ -10,18 +10,18 @@ from gpsr_daemon.devices.evdev.description import Description
 from gpsr_daemon.devices.evdev.kernel import EVENT
 from gpsr_daemon.devices.evdev.state import Framer, State
 from gpsr_daemon.devices.filters import Filter
-from gpsr_daemon.ink.repertoire import Repertoire
-from gpsr_daemon.ink.segmenter import Segmenter
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
+from gpsr_daemon.pipeline.segmenter import Segmenter
 from tests.devices.synthetic import PEN, SCREEN, events
 
 FRAMES, REPEATS, HERTZ = 200, 15, 240
 
 
-def seconds_a_frame(description: Description, script: list[str], repertoire: Repertoire) -> float:
+def seconds_a_frame(description: Description, script: list[str], index: GestureIndex) -> float:
     reads = [b"".join(EVENT.pack(*event) for event in events(line)) for line in script]
     decoder = Decoders().make("node", description, DeviceConfig())
     decoder.resync(State(description is SCREEN), 0)
-    segmenter = Segmenter(decoder.surface, None, Config().recognition, repertoire)
+    segmenter = Segmenter(decoder.surface, None, Config().recognition, index)
     cleaner, framer, start = Filter(decoder.surface), Framer(), time.process_time()
     for data in reads:
         for frame in framer.feed(EVENT.iter_unpack(data)):
@@ -33,11 +33,11 @@ def main() -> None:
     def fingers(n: int) -> str:
         return " ".join(f"slot={s} id={s} mx={50 * s + n} my={2 * n}" for s in range(10))
 
-    repertoire = Repertoire.of(Config(), synthetic.library(16))
+    index = GestureIndex.of(Config(), synthetic.library(16))
     pen = [f"{4 * n} pen=1 touch=1 x={n} y={2 * n} pressure=500" for n in range(FRAMES)]
     ten = [f"{4 * n} {fingers(n)}" for n in range(FRAMES)]
     for label, description, script in [("a pen", PEN, pen), ("ten fingers", SCREEN, ten)]:
-        best = min(seconds_a_frame(description, script, repertoire) for _ in range(REPEATS))
+        best = min(seconds_a_frame(description, script, index) for _ in range(REPEATS))
         print(f"{label} at {HERTZ} Hz: {best * 1e6:.1f} us a frame, {best * HERTZ:.2%} of a core")
 
 

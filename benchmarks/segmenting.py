@@ -12,8 +12,8 @@ from gpsr_daemon.config.file import Config
 from gpsr_daemon.config.gestures import DIRECTIONS
 from gpsr_daemon.contact import Surface, Touch
 from gpsr_daemon.gesture import Gesture, Library, Sample
-from gpsr_daemon.ink.repertoire import Repertoire
-from gpsr_daemon.ink.segmenter import Segmenter, Verdict
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
+from gpsr_daemon.pipeline.segmenter import Segmenter, Verdict
 
 CONFIG = Config()
 TABLET = Surface("tablet", "tablet", "pen", 260, 160, True)
@@ -34,17 +34,17 @@ def scaled(strokes: list[Any], size: float, axes: slice = slice(2)) -> list[list
     return [((path - points.min(axis=0)) * scale + 20).tolist() for path in paths]
 
 
-def enrolled(samples: dict[str, list[Any]]) -> Repertoire:
+def enrolled(samples: dict[str, list[Any]]) -> GestureIndex:
     gestures = tuple(
         Gesture(
             name=name, samples=tuple(Sample(strokes=scaled(s, GESTURE_MM), mm=True) for s in inks)
         )
         for name, inks in samples.items()
     )
-    return Repertoire.of(CONFIG, Library(gestures=gestures))
+    return GestureIndex.of(CONFIG, Library(gestures=gestures))
 
 
-def verdicts(repertoire: Repertoire, strokes: list[Any]) -> list[Verdict]:
+def verdicts(index: GestureIndex, strokes: list[Any]) -> list[Verdict]:
     """Each stroke takes 300 ms; any pause that fits the wait gives the same verdicts."""
     touches, t = [], 0.0
     for stroke in strokes:
@@ -53,12 +53,12 @@ def verdicts(repertoire: Repertoire, strokes: list[Any]) -> list[Verdict]:
             touches.append(Touch("move" if index else "down", 0, x, y, t, "pen", 0))
         touches.append(touches[-1]._replace(phase="up"))
         t += PAUSE_MS
-    segmenter = Segmenter(TABLET, None, CONFIG.recognition, repertoire)
+    segmenter = Segmenter(TABLET, None, CONFIG.recognition, index)
     return segmenter.feed(touches) + segmenter.advance(math.inf)
 
 
-def fired(repertoire: Repertoire, strokes: list[Any]) -> list[str]:
-    return [v.match.name for v in verdicts(repertoire, strokes) if v.match.name]
+def fired(index: GestureIndex, strokes: list[Any]) -> list[str]:
+    return [v.match.name for v in verdicts(index, strokes) if v.match.name]
 
 
 def multistroke(tests: int = 8, seed: int = 0) -> dict[str, float]:
@@ -66,15 +66,13 @@ def multistroke(tests: int = 8, seed: int = 0) -> dict[str, float]:
     rng, counts = random.Random(seed), Counter()
     for labels in by_writer("mmg"):
         drawn = {label: rng.sample(inks, len(inks)) for label, inks in labels.items()}
-        repertoire = enrolled({label: inks[:2] for label, inks in drawn.items()})
+        index = enrolled({label: inks[:2] for label, inks in drawn.items()})
         for label, inks in drawn.items():
             for ink in (scaled(ink, GESTURE_MM) for ink in inks[2 : 2 + tests] if len(ink) > 1):
-                found = verdicts(repertoire, ink)
+                found = verdicts(index, ink)
                 motions = [motion for verdict in found for motion in verdict.motions]
                 names = [verdict.match.name for verdict in found if verdict.match.name]
-                waits = (
-                    repertoire.could_begin(motions[:n], TABLET) for n in range(1, len(motions))
-                )
+                waits = (index.could_begin(motions[:n], TABLET) for n in range(1, len(motions)))
                 counts.update(
                     {
                         "all": 1,
@@ -94,21 +92,19 @@ def handwriting(seed: int = 0) -> dict[str, float]:
     outcomes = defaultdict(list)
     for number, labels in enumerate(writers):
         drawn = {label: rng.sample(inks, 6) for label, inks in labels.items()}
-        repertoire = enrolled(swipes | {label: inks[:2] for label, inks in drawn.items()})
+        index = enrolled(swipes | {label: inks[:2] for label, inks in drawn.items()})
         for row in stray[number :: len(writers)]:
             kind = "words" if row["label"] == "word" else "doodles"
             small = scaled(row["strokes"], WORD_MM, slice(1, 2))
-            outcomes[f"{kind}, 10 mm tall"].append(bool(fired(repertoire, small)))
+            outcomes[f"{kind}, 10 mm tall"].append(bool(fired(index, small)))
             if kind == "doodles":
                 large = scaled(row["strokes"], GESTURE_MM)
-                outcomes["doodles, 40 mm"].append(bool(fired(repertoire, large)))
+                outcomes["doodles, 40 mm"].append(bool(fired(index, large)))
         for label, inks in drawn.items():
             for ink in (scaled(ink, GESTURE_MM) for ink in inks[2:]):
-                outcomes["a gesture alone"].append(fired(repertoire, ink) == [label])
+                outcomes["a gesture alone"].append(fired(index, ink) == [label])
                 botched = [ink[0][: len(ink[0]) // 2] + ink[0][::-7]]
-                outcomes["a prompt second retry"].append(
-                    label in fired(repertoire, botched * 2 + ink)
-                )
+                outcomes["a prompt second retry"].append(label in fired(index, botched * 2 + ink))
     return {kind: 100 * sum(hits) / len(hits) for kind, hits in outcomes.items()}
 
 

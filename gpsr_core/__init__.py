@@ -3,6 +3,7 @@
 from gpsr_core.gpsr import synthesize
 from gpsr_core.ink import MAX_POINTS, MAX_STROKES, parse_strokes
 from gpsr_core.interface import (
+    Beginning,
     Candidate,
     GestureRecognizer,
     Match,
@@ -18,6 +19,7 @@ from gpsr_core.recognizer import Recognizer, least_useful
 __all__ = [
     "MAX_POINTS",
     "MAX_STROKES",
+    "Beginning",
     "Candidate",
     "GestureRecognizer",
     "Match",

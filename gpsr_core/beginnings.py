@@ -1,89 +1,149 @@
-"""Whether strokes could be parts of a multistroke sample, in any order and direction.
+"""Which gestures some ink could be the beginning of, in any order and direction of strokes.
 
-A writer may lift the pen anywhere, and start a closed stroke anywhere. So a sample keeps Penny
-Pincher rows for stretches of its strokes, and every stroke drawn must resemble one of them.
+A sample keeps its *legs*, the straight stretches that a writer may draw as strokes of their own,
+and its *parts*, the pictures that some of its strokes make without the rest.
 """
 
-from functools import cache
+import cmath
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain, combinations, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gpsr_core.features import to_grain
-from gpsr_core.outline import POINTS, Outline
-from gpsr_core.pincher import pincher_rows
-from gpsr_core.views import Singles
+from gpsr_core.embedding import picture
+from gpsr_core.embedding.networks import DIMENSIONS
+from gpsr_core.features import Probe, distances, picture_pieces, picture_vectors, score
+from gpsr_core.geometry import TINY, Float32Array, elongation, sides
+from gpsr_core.ink import Ink, join
+from gpsr_core.interface import Beginning
+from gpsr_core.outline import POINTS, Outline, outline
+from gpsr_core.table import Among, Table
 
-STEPS = 12
-STRETCHES = 64
-"""Kept for each sample."""
-CUTS = 12
-"""A stretch starts and ends at one of this many even divisions of its stroke."""
-CLOSED = 0.15
-"""A stroke is closed if the gap between its ends is under this share of its length."""
-REDUNDANT = 0.97
-"""A stretch this like one that is kept adds nothing."""
-ALIKE = 0.8
-"""The mean cosine that a stroke needs with a stretch. A swipe has 0.71 with the arm of an X."""
-SPECK = 0.2
-"""A stroke under this share of the longest one's length has no shape worth comparing."""
-EXTRA_STROKES = 2
-"""How many more strokes than its sample a gesture may be drawn with."""
+HEADINGS = 36
+"""Of a line, in half a turn."""
+LEGS_SIZE = HEADINGS + 1
+"""The longest leg at each heading, and then a dot, as shares of the sample's size."""
+LEG = 0.4
+"""A leg is at least this share of the sample's size, or else a whole stroke."""
+LEG_STRAIGHTNESS, STROKE_STRAIGHTNESS = 0.98, 0.85
+"""The least share of its length by which the ends of a leg, or of a whole stroke, are apart."""
+LINE_LIKE = 0.85
+"""A stroke this elongated could be a leg, whatever hooks it has."""
+LEANING = math.radians(25)
+"""How far a stroke may lean from a leg."""
+DOT = 0.2
+"""A stroke under this share of the sample's size may be drawn as a dot."""
 
-_WHOLE = np.arange(0, POINTS, (POINTS - 1) // STEPS)
-_TRIMMED = _WHOLE * 3 // 4 + (POINTS - 1) // 8
-_READINGS = np.array([_WHOLE, _WHOLE[::-1], _TRIMMED, _TRIMMED[::-1]])
-"""A stroke is read both ways, whole and without the eighth at each end where a hook would be."""
+PART_SIZE = DIMENSIONS + 1
+"""A picture's vector, and its share of the sample's size."""
+MOST_PARTS = 24
+PART_TOLERANCE = 0.125
+PART_ROTATIONS = 12
+"""Ink is tried at this many angles against the parts of a gesture that may be drawn at any."""
 
-
-def stretches(outline: Outline) -> Singles:
-    """The (STRETCHES, 2 * STEPS) rows that best cover all the stretches of a sample."""
-    parts = []
-    for points, length in zip(outline.points, outline.lengths, strict=True):
-        if length >= SPECK / 2 * max(outline.lengths):
-            parts.append(points[_indices(abs(points[-1] - points[0]) < CLOSED * length)])
-    rows = to_grain(pincher_rows(np.concatenate(parts)))
-    kept: list[int] = []
-    covered = np.zeros(len(rows), np.float32)
-    while len(kept) < STRETCHES and covered[worst := int(covered.argmin())] < REDUNDANT:
-        kept.append(worst)
-        np.maximum(covered, rows.dot(rows[worst]), out=covered)
-        covered[worst] = 1
-    return rows.take(np.resize(kept, STRETCHES), axis=0)
+_CUTS = np.array(list(combinations(range(0, POINTS, 2), 2))).T
+_HEADINGS = np.exp(2j * np.pi / HEADINGS * np.arange(HEADINGS))
+_TURNS = np.exp(2j * np.pi / PART_ROTATIONS * np.arange(PART_ROTATIONS))
 
 
-def dot_length(outline: Outline) -> float:
-    """The length up to which a stroke could be this sample's dot, or 0 if it has none."""
-    speck = SPECK * max(outline.lengths)
-    return speck if min(outline.lengths) <= speck else 0.0
+def legs(drawn: Outline, any_rotation: bool) -> Float32Array:
+    """A sample's (LEGS_SIZE,) row."""
+    size = max(sides(drawn.points)) + TINY
+    starts, stops = _CUTS
+    chords = (drawn.points[:, stops] - drawn.points[:, starts]) / size
+    spans = np.abs(chords)
+    lengths = np.outer(drawn.lengths, stops - starts) / ((POINTS - 1) * size)
+    whole = (stops - starts == POINTS - 1) & (spans > DOT) & (spans > STROKE_STRAIGHTNESS * lengths)
+    found = chords[whole | ((spans > LEG) & (spans > LEG_STRAIGHTNESS * lengths))]
+    near = np.abs(np.angle(np.outer(found * found, _HEADINGS.conj()))) <= 2 * LEANING
+    row = np.zeros(LEGS_SIZE, np.float32)
+    row[:HEADINGS] = (np.abs(found)[:, None] * (near | any_rotation)).max(axis=0, initial=0)
+    row[HEADINGS] = DOT * any(max(sides(stroke)) < DOT * size for stroke in drawn.points)
+    return row
 
 
-def fits(outline: Outline, rows: Singles, turning: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """For each of (samples, STRETCHES, 2 * STEPS) rows, whether every stroke is like a stretch.
-
-    A sample that is `turning` may be rotated, and a complex dot product gives the best angle.
-    """
-    longest = max(outline.lengths)
-    shaped = [length > SPECK * longest for length in outline.lengths]
-    readings = outline.points[shaped].take(_READINGS, axis=1).reshape(-1, STEPS + 1)
-    drawn = to_grain(pincher_rows(readings))
-    likeness = drawn @ rows.reshape(-1, 2 * STEPS).T
-    likeness = likeness.reshape(len(drawn), len(rows), STRETCHES)
-    if turning.any():
-        turned = rows[turning].view(np.complex64) @ drawn.view(np.complex64).conj().T
-        likeness[:, turning] = np.abs(turned).transpose(2, 0, 1)
-    best = likeness.reshape(sum(shaped), len(_READINGS), STRETCHES * len(rows)).max(axis=1)
-    return np.asarray((best >= ALIKE).reshape(-1, len(rows), STRETCHES).any(axis=2).all(axis=0))
+def parts(ink: Ink) -> Float32Array:
+    """A sample's (parts, PART_SIZE) rows."""
+    strokes, size = ink.strokes(), max(sides(ink.trace)) + TINY
+    images, shares = [], []
+    for chosen in islice(_subsets(len(strokes)), MOST_PARTS):
+        part = join([strokes[i] for i in chosen])
+        if (share := max(sides(part.trace)) / size) > DOT and not _is_straight(outline(part)):
+            images.append(picture.render(picture_pieces(part)))
+            shares.append(share)
+    if not images:
+        return np.zeros((0, PART_SIZE), np.float32)
+    return np.column_stack([picture_vectors(np.array(images)), shares]).astype(np.float32)
 
 
-@cache
-def _indices(closed: bool) -> NDArray[np.intp]:
-    """The points of each stretch of a stroke, as (stretches, STEPS + 1) indices."""
-    spans = [
-        (start, start + length)
-        for length in range(CUTS, CUTS // 4 - 1, -1)
-        for start in range(CUTS if closed else CUTS - length + 1)
-    ]
-    starts, stops = np.array(spans).T * ((POINTS - 1) / CUTS)
-    indices = np.linspace(starts, stops, STEPS + 1, axis=1).round().astype(np.intp)
-    return np.where(indices >= POINTS, indices - (POINTS - 1), indices)
+class Beginnings:
+    """The legs and parts of every gesture."""
+
+    def __init__(self) -> None:
+        self._legs = Table((LEGS_SIZE,), ())
+        self._parts = Table((DIMENSIONS,), (), ())
+
+    def put(
+        self,
+        name: str,
+        samples: Sequence[tuple[Float32Array, Float32Array, int]],
+        any_rotation: bool,
+    ) -> None:
+        """Each sample is its legs, its parts and its number of strokes."""
+        rows = [np.append(legs, strokes > 1) for legs, _, strokes in samples if legs.any()]
+        self._legs.put(name, np.array(rows, np.float32))
+        pictures = np.concatenate([_NO_PARTS, *(parts for _, parts, _ in samples)])
+        self._parts.put(name, np.insert(pictures, PART_SIZE, any_rotation, axis=1))
+
+    def of_dot(self, among: Among) -> list[Beginning]:
+        return self._of_leg(HEADINGS, among)
+
+    def of(self, ink: Ink, among: Among) -> list[Beginning]:
+        drawn = outline(ink) if len(ink.tips) == 1 else None
+        lean = 0 if drawn is None else elongation(drawn.points[0])
+        heading = round(cmath.phase(lean) / (2 * math.pi) * HEADINGS) % HEADINGS
+        found = self._of_leg(heading, among) if abs(lean) > LINE_LIKE else []
+        return found if drawn and _is_straight(drawn) else found + self._of_part(Probe(ink), among)
+
+    def to_nearest_part(self, name: str, probe: Probe) -> float:
+        """The distance from some ink to the gesture's most similar part."""
+        vectors = self._parts.columns[0][self._parts.slots.get(name, [])]
+        return float(distances(probe.picture[None], vectors).min(initial=np.inf))
+
+    def _of_part(self, probe: Probe, among: Among) -> list[Beginning]:
+        absent = self._parts.absent(among)
+        if absent.min(initial=np.inf) > 0:
+            return []
+        vectors, shares, turning = self._parts.columns
+        likeness = vectors.dot(probe.picture)
+        if turning.any():
+            turned = picture.turned(probe.pieces, _TURNS)
+            best = vectors.dot(picture_vectors(picture.render(turned)).T).max(axis=1)
+            likeness = np.where(turning, best, likeness)
+        gaps, names = probe.picture.dot(probe.picture) - likeness + absent, self._parts.names
+        slots = np.flatnonzero(gaps < PART_TOLERANCE).tolist()
+        return [Beginning(names[i], score(gaps.item(i)), shares.item(i), True) for i in slots]
+
+    def _of_leg(self, column: int, among: Among) -> list[Beginning]:
+        rows, lifted = self._legs.columns
+        (slots,) = (rows[:, column] > self._legs.absent(among)).nonzero()
+        names = self._legs.names
+        return [
+            Beginning(names[i], 1.0, rows.item(i, column), bool(lifted[i])) for i in slots.tolist()
+        ]
+
+
+_NO_PARTS = np.zeros((0, PART_SIZE), np.float32)
+
+
+def _is_straight(drawn: Outline) -> bool:
+    span = abs(drawn.points.item(-1) - drawn.points.item(0))
+    return len(drawn.lengths) == 1 and span > STROKE_STRAIGHTNESS * drawn.lengths[0]
+
+
+def _subsets(strokes: int) -> Iterator[tuple[int, ...]]:
+    """Some but not all of the strokes: first in the order drawn, then the fewest."""
+    prefixes = [tuple(range(count)) for count in range(1, strokes)]
+    others = chain.from_iterable(combinations(range(strokes), n) for n in range(1, strokes))
+    return chain(prefixes, (chosen for chosen in others if chosen[-1] >= len(chosen)))

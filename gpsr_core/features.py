@@ -1,27 +1,43 @@
-"""What is compared: the vectors of one outline, whether it is a sample or new ink.
+"""The vectors by which ink is compared, whether it is a sample or a new drawing.
 
-The distance between two vectors is half their squared difference. The weights are built into their
-lengths, and `benchmarks.tuning` searches for better ones.
+The distance between two vectors is half their squared difference, so each view's weight is built
+into its vector's length.
 """
 
 import math
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from gpsr_core.geometry import TINY, Trace
-from gpsr_core.metric import DIMENSIONS, read_paths, read_picture
-from gpsr_core.outline import POINTS, Outline, standardise
+from gpsr_core.embedding import path, picture
+from gpsr_core.embedding.networks import DIMENSIONS, embed_paths, embed_pictures
+from gpsr_core.geometry import TINY, Float32Array, Trace, sides
+from gpsr_core.ink import Ink, join
+from gpsr_core.outline import POINTS, outline, standardise
 from gpsr_core.pincher import STEPS, pincher_rows
-from gpsr_core.views import Singles, picture
 
 PINCHER_WEIGHT = 0.04
-PICTURE_WEIGHT = 1.3
+PICTURE_WEIGHT = 1.9
 """Makes a distance between pictures mean what the same distance between paths does."""
-ENDS_WEIGHT = 0.047
+PATH_SHARE, PICTURE_SHARE = 0.3, 0.5
+"""Of each view in the distance between two lines."""
+ENDS_WEIGHT = 0.05
 """Of the heights at which a stroke starts and ends, which writers keep well: a tick is no V."""
 FLAT = 0.75
 """Heights are measured against a stroke's own, or this many radii if it is flatter."""
 PATH_SIZE = DIMENSIONS + 2
+FLOW_SIZE = 12
+SLACK_FLOW = 0.5
+"""Ink that retraces itself runs neither way. A flow this long, in radii, counts for 70%."""
+SHARP = 0.9
+"""A turn between two pieces of a picture, in radians, that a tremor does not make."""
+SKIP = 0.12
+"""A stroke that starts within this share of the drawing's size from the last one's end goes on
+with its path: the pen skipped, or stopped at a corner."""
+SCORE_DECAY = 1.7
+"""A score is exp(-SCORE_DECAY * distance), which puts a usual threshold a little above 0.8."""
 
 GRAIN = 2.0**-11
 """Every stored number is a multiple of this. Dot products of such vectors are exact in float32, so
@@ -29,30 +45,67 @@ they depend neither on the order of the rows nor on how a processor's BLAS adds 
 _CARRY = np.array(1.5 * 2**23 * GRAIN, np.float32)
 
 
+class PathFeatures(NamedTuple):
+    vector: Float32Array
+    pincher: Float32Array
+
+
 class Probe:
-    """Ink to be compared. One stroke is known by its path, and several by their picture."""
+    """Ink to be compared. Each view of it is made when it is first needed."""
 
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.multistroke = len(outline.lengths) > 1
-        if self.multistroke:
-            self.vector = picture_vector(outline)
-        else:
-            path = standardise(outline.points[0])
-            self.pincher = pincher_vectors(coarse(path))
-            self.vector = path_vectors(path[None])[0]
+    def __init__(self, ink: Ink) -> None:
+        self.ink = ink
+        self.strokes = len(ink.tips)
+
+    @cached_property
+    def path(self) -> PathFeatures | None:
+        """None unless the ink is one line from start to end."""
+        if self.strokes > 1 and not _continuous(self.ink):
+            return None
+        points = path_points(self.ink)
+        return PathFeatures(path_vectors(points[None])[0], pincher_vectors(coarse(points)))
+
+    @cached_property
+    def pieces(self) -> picture.Pieces:
+        return picture_pieces(self.ink)
+
+    @cached_property
+    def picture(self) -> Float32Array:
+        vector: Float32Array = picture_vectors(picture.render(self.pieces))[0]
+        return vector
+
+    @cached_property
+    def flow(self) -> Float32Array:
+        return flow_vectors(self.pieces)
+
+    @property
+    def intricacy(self) -> float:
+        """The length of the ink, in radii of its picture."""
+        return float(np.abs(self.pieces.steps).sum())
+
+    @cached_property
+    def jaggedness(self) -> float:
+        """The sum of the sharp turns in the later half of the ink, in half turns."""
+        steps = self.pieces.steps[len(self.pieces.steps) // 2 :]
+        turns = np.abs(np.angle(steps[1:] * steps[:-1].conj() + TINY))
+        return float(turns.dot(turns > SHARP)) / math.pi
 
 
-def to_grain(x: Singles) -> Singles:
-    """Round in place, by adding a number so large that float32 keeps nothing finer."""
+def quantize(x: Float32Array) -> Float32Array:
+    """Round to GRAIN in place, by adding a number so large that float32 keeps nothing finer."""
     x += _CARRY
     x -= _CARRY
     return x
 
 
-def pincher_vectors(paths: Trace) -> Singles:
+def path_points(ink: Ink) -> Trace:
+    """The ink as one standardised stroke of POINTS points."""
+    return standardise(outline(join([ink.trace]) if len(ink.tips) > 1 else ink).points[0])
+
+
+def pincher_vectors(paths: Trace) -> Float32Array:
     """(..., STEPS + 1) points as weighted Penny Pincher rows."""
-    return to_grain(pincher_rows(paths, PINCHER_WEIGHT))
+    return quantize(pincher_rows(paths, PINCHER_WEIGHT))
 
 
 def coarse(paths: Trace) -> Trace:
@@ -60,25 +113,61 @@ def coarse(paths: Trace) -> Trace:
     return paths[..., :: (POINTS - 1) // STEPS]
 
 
-def path_vectors(paths: Trace) -> Singles:
+def path_vectors(paths: Trace) -> Float32Array:
     """Standardised (count, POINTS) strokes as (count, PATH_SIZE)."""
     vectors = np.empty((len(paths), PATH_SIZE), np.float32)
-    for i, point in enumerate(read_paths(paths)):
-        vector, y = vectors[i], paths[i].imag
-        np.multiply(point, 1 / math.sqrt(point.dot(point) + TINY), out=vector[:-2])
+    vectors[:, :DIMENSIONS] = embed_paths(path.describe(paths))
+    for vector, y in zip(vectors, paths.imag, strict=True):
         scale = math.sqrt(ENDS_WEIGHT / max(y.dot(y) / POINTS, FLAT**2))
         vector[-2], vector[-1] = y.item(1) * scale, y.item(-2) * scale
-    return to_grain(vectors)
+    return quantize(vectors)
 
 
-def picture_vector(outline: Outline) -> Singles:
-    """Any ink as (DIMENSIONS,)."""
-    point = read_picture(picture(outline))
-    point *= math.sqrt(PICTURE_WEIGHT / (float(point.dot(point)) + TINY))
-    return to_grain(point)
+def picture_pieces(ink: Ink) -> picture.Pieces:
+    return picture.standardise(picture.cut(ink))
 
 
-def distances(vectors: Singles, others: Singles) -> Singles:
+def picture_vectors(images: Float32Array) -> Float32Array:
+    """One or more images as (count, DIMENSIONS)."""
+    vectors = embed_pictures(images)
+    vectors *= math.sqrt(PICTURE_WEIGHT)
+    return quantize(vectors)
+
+
+def flow_vectors(pieces: picture.Pieces) -> Float32Array:
+    """Which way the pen ran over each part of the picture, as (..., FLOW_SIZE).
+
+    These are the moments of its steps up to the second degree. Two drawings of one picture have a
+    dot product near 1 if they run the same way, wherever they start, and near -1 if they do not.
+    """
+    z = pieces.middles
+    terms = np.empty((6, *z.shape), np.complex128)
+    terms[0], terms[1] = 1, z
+    np.multiply(z, z / 2, out=terms[2])
+    np.conjugate(terms[1:3], out=terms[3:5])
+    terms[5] = z * terms[3] - 1
+    moments = np.add.reduce(terms * pieces.steps, -1).T
+    flow = moments.astype(np.complex64, order="C").view(np.float32)
+    flow /= np.sqrt(np.add.reduce(flow * flow, -1, keepdims=True) + SLACK_FLOW**2)
+    return quantize(flow)
+
+
+def distance(vector: Float32Array, other: Float32Array) -> float:
+    gap = vector - other
+    return float(gap.dot(gap)) / 2
+
+
+def score(distance: float) -> float:
+    return math.exp(-SCORE_DECAY * distance) if distance > 0 else 1.0
+
+
+def distances(vectors: Float32Array, others: Float32Array) -> Float32Array:
     """From each of (n, size) vectors to each of (m, size), as (n, m)."""
     gaps = vectors[:, None] - others
     return np.asarray((gaps * gaps).sum(axis=2) / 2)
+
+
+def _continuous(ink: Ink) -> bool:
+    along = ink.along.item
+    longest_hop = max(along(first) - along(last) for (_, last), (first, _) in pairwise(ink.tips))
+    return longest_hop < SKIP * max(sides(ink.trace)) + TINY

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
+Float32Array: TypeAlias = NDArray[np.float32]
 Trace: TypeAlias = NDArray[np.complex128]
 
 TINY = 1e-30
@@ -53,6 +54,12 @@ def sides(trace: Trace) -> tuple[float, float]:
     """The width and height of the bounding box of traces of any shape."""
     x, y = trace.real, trace.imag
     return x.item(x.argmax()) - x.item(x.argmin()), y.item(y.argmax()) - y.item(y.argmin())
+
+
+def elongation(trace: Trace) -> complex:
+    """0 for round ink and of length 1 for a line. Its angle is twice that of the ink's axis."""
+    centred = trace - trace.sum() / len(trace)
+    return complex(centred.dot(centred) / (np.vdot(centred, centred).real + TINY))
 
 
 def resample(path: Floats, count: int) -> Floats:

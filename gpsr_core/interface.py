@@ -46,6 +46,18 @@ class Review(NamedTuple):
     """Whether it is unlike every earlier sample of its own gesture."""
 
 
+class Beginning(NamedTuple):
+    """A gesture that further strokes could make of some ink."""
+
+    name: str
+    score: float
+    """Of the ink against that part, as a candidate's is against a whole gesture. 1 for a leg."""
+    share: float
+    """Of the sample's size, that the ink would be."""
+    multistroke: bool
+    """Whether the sample has several strokes. If not, the ink is a leg of its one stroke."""
+
+
 class Synthesizer(Protocol):
     def __call__(
         self, strokes: Strokes, count: int = 64, seed: int = 0
@@ -65,10 +77,14 @@ class GestureRecognizer(Protocol):
         name: str,
         samples: Sequence[Strokes],
         *,
-        either_direction: bool = False,
+        either_direction: bool | None = None,
         any_rotation: bool = False,
     ) -> None:
-        """Make `samples` the whole of gesture `name`. With no samples, forget it."""
+        """Make `samples` the whole of gesture `name`. With no samples, forget it.
+
+        With `either_direction` None, a closed stroke may run either way unless its opposite is a
+        gesture too, and an open one may not.
+        """
 
     def define_non_gestures(self, samples: Sequence[Strokes]) -> None:
         """Make `samples` the whole of the ink that the user has said must not fire."""
@@ -79,8 +95,8 @@ class GestureRecognizer(Protocol):
     def recognize(self, strokes: Strokes, among: frozenset[str] | None = None) -> Match:
         """Name the ink, or reject it with a reason."""
 
-    def could_begin(self, strokes: Strokes, among: frozenset[str] | None = None) -> bool:
-        """Whether further strokes could turn this ink into a multistroke gesture."""
+    def beginnings(self, strokes: Strokes, among: frozenset[str] | None = None) -> list[Beginning]:
+        """The gestures that this ink could be a part of. A gesture may be listed many times."""
 
 
 class TemplateCache(Protocol):

@@ -10,13 +10,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gpsr_core.geometry import Trace, as_trace, directions, distances_along
-from gpsr_core.views import Singles
+from gpsr_core.geometry import Float32Array, Trace, as_trace, directions, distances_along
 
 STEPS = 16
 
 
-def pincher_rows(traces: Trace, weight: float = 1.0) -> Singles:
+def pincher_rows(traces: Trace, weight: float = 1.0) -> Float32Array:
     """(..., steps + 1) evenly spaced points as (..., 2 * steps) rows of squared length `weight`."""
     steps = directions(traces).astype(np.complex64, order="C").view(np.float32)
     steps *= math.sqrt(weight / (traces.shape[-1] - 1))
@@ -35,7 +34,7 @@ def space_evenly(variants: Sequence[Sequence[NDArray[np.floating]]]) -> Trace:
     return np.interp(start + (stop - start) * (np.arange(STEPS + 1) / STEPS), along, trace)
 
 
-def cull(rows: Singles, count: int) -> list[int]:
+def cull(rows: Float32Array, count: int) -> list[int]:
     """The indices of the `count` rows that best stand in for them all, starting with row 0.
 
     Each pick is the row that most raises every row's likeness to its closest pick. That favours

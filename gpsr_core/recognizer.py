@@ -1,7 +1,7 @@
-"""Gestures in, verdicts out: thresholds, reviews and the reuse of templates."""
+"""The recogniser: it keeps gestures, names ink or rejects it, and reviews new samples."""
 
 import contextlib
-import math
+import hashlib
 import struct
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,12 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gpsr_core.beginnings import EXTRA_STROKES
-from gpsr_core.features import Probe, distances
-from gpsr_core.fingerprint import digest, fingerprint
+from gpsr_core import rejection, template
+from gpsr_core.beginnings import Beginnings
+from gpsr_core.embedding.networks import weights_hash
+from gpsr_core.features import Probe, distances, score
 from gpsr_core.gpsr import synthesize
+from gpsr_core.index import PLAIN, Index
 from gpsr_core.ink import parse_ink, parse_strokes
 from gpsr_core.interface import (
+    Beginning,
     Candidate,
     Match,
     Review,
@@ -23,26 +26,22 @@ from gpsr_core.interface import (
     TemplateCache,
     UnusableInkError,
 )
-from gpsr_core.outline import outline
-from gpsr_core.store import Among, Store
-from gpsr_core.table import CANDIDATES, Hit, Ranking
-from gpsr_core.template import WIDEST_TOLERANCE, Template, derive
-from gpsr_core.ties import is_tie
+from gpsr_core.rejection import Border, Pose
+from gpsr_core.table import Among, Ranking
+from gpsr_core.template import PATH, PICTURE, Template
 
-SCORE_DECAY = 2.0
-"""A score is exp(-SCORE_DECAY * distance), which puts a usual threshold a little above 0.8."""
 STRICTNESS_RANGE = 6.0
 """Tolerances at strictness 0 are this many times those at 1."""
-LOOKALIKE_GAP = 1.1 * WIDEST_TOLERANCE
-"""A gesture that only looks like the ink is put beyond every tolerance: it ranks, never fires."""
-RESEMBLING = 1.5
-DISAGREEING = 2.5
-"""Both in tolerances."""
+RESEMBLING = 1.3
+DISAGREEING = 1.6
+"""Distances, as multiples of a gesture's tolerance."""
+REMEMBERED_BORDERS = 512
+KEY_BYTES = 16
 
 
 class _Gesture(NamedTuple):
     samples: list[tuple[bytes, Template]]
-    either_direction: bool = False
+    either_direction: bool | None = None
     any_rotation: bool = False
 
 
@@ -65,16 +64,20 @@ class Recognizer:
         self._synthesizer = synthesizer
         self._cache = cache
         self._gestures: dict[str, _Gesture] = {}
-        self._thresholds: dict[str, float] = {}
-        self._store = Store()
+        self._tolerances: dict[str, float] = {}
+        barred = 1.01 * rejection.WIDEST_TOLERANCE * max(self._leniency, 1)
+        self._index = Index(barred)
+        self._beginnings = Beginnings()
+        self._borders: dict[tuple[bytes, int, bytes, int], Border] = {}
         self._non_gestures: dict[bytes, Template] = {}
-        self._non_gesture_store = Store()
+        self._non_gesture_index = Index(barred)
 
     def enroll(self, name: str, strokes: Strokes) -> Review:
         """Add a sample to gesture `name`. Raises `UnusableInkError`."""
         review = self.review(name, strokes)
-        samples, *options = self._gestures.get(name, _Gesture([]))
-        self._put(name, _Gesture([*samples, self._template(strokes, {}, *options)], *options))
+        gesture = self._gestures.get(name, _Gesture([]))
+        sample = self._template(strokes, {}, gesture.either_direction, gesture.any_rotation)
+        self._put(name, gesture._replace(samples=[*gesture.samples, sample]))
         return review
 
     def remove(self, name: str) -> None:
@@ -86,10 +89,14 @@ class Recognizer:
         name: str,
         samples: Sequence[Strokes],
         *,
-        either_direction: bool = False,
+        either_direction: bool | None = None,
         any_rotation: bool = False,
     ) -> None:
-        """Make `samples` the whole of gesture `name`. An `UnusableInkError` changes nothing."""
+        """Make `samples` the whole of gesture `name`. An `UnusableInkError` changes nothing.
+
+        With `either_direction` None, a closed stroke may run either way unless its opposite is a
+        gesture too, and an open one may not.
+        """
         known = dict(self._gestures.get(name, _Gesture([])).samples)
         made = [self._template(sample, known, either_direction, any_rotation) for sample in samples]
         self._put(name, _Gesture(made, either_direction, any_rotation))
@@ -102,131 +109,142 @@ class Recognizer:
             with contextlib.suppress(UnusableInkError):  # such ink never fires anyway
                 new.update([self._template(sample, old, False, False)])
         for key in old.keys() ^ new.keys():
-            self._non_gesture_store.put(key.hex(), [new[key]] if key in new else [])
+            self._non_gesture_index.put(key.hex(), [new[key]] if key in new else [], False)
         self._non_gestures = new
 
     def review(self, name: str, strokes: Strokes, among: Among = None) -> Review:
         """Judge a would-be sample of `name`, changing nothing. Raises `UnusableInkError`."""
-        probe = Probe(outline(parse_ink(strokes)))
+        probe, tolerances = Probe(parse_ink(strokes)), self._tolerances
         resembles = [
             (distance, other, slot)
-            for distance, other, slot in self._store.search(probe, among)
-            if other != name and distance <= RESEMBLING * self._tolerance(other)
+            for distance, other, slot in self._index.search(probe, among)
+            if other != name and distance <= RESEMBLING * tolerances[other]
         ]
-        disagrees = name in self._gestures and all(
-            distance > DISAGREEING * self._tolerance(name)
-            for distance, _, _ in self._store.search(probe, frozenset([name]))
-        )
+        own = self._index.search(probe, frozenset([name])) if name in tolerances else []
+        disagrees = any(distance > DISAGREEING * tolerances[name] for distance, _, _ in own)
         return Review(self._candidates(resembles), disagrees)
 
     def recognize(self, strokes: Strokes, among: Among = None) -> Match:
         """Name the ink, or reject it with a reason."""
         try:
-            probe = Probe(outline(parse_ink(strokes)))
+            probe = Probe(parse_ink(strokes))
         except UnusableInkError as error:
             return Match(None, 0.0, error.reason, ())
-        ranked = self._store.search(probe, among)
-        reason = self._objection(probe, ranked)
-        if reason == "no_match":
-            gap = LOOKALIKE_GAP * max(self._leniency, 1)
-            ranked += [(gap + d, name, i) for d, name, i in self._store.lookalikes(probe, among)]
-            closest: dict[str, Hit] = {}
-            for hit in sorted(ranked):
-                closest.setdefault(hit[1], hit)
-            ranked = [*closest.values()][:CANDIDATES]
-        if not ranked:
+        if not (ranked := self._index.search(probe, among)):
             return Match(None, 0.0, "no_gestures", ())
-        candidates = self._candidates(ranked)
-        return Match(
-            None if reason else candidates[0].name, candidates[0].score, reason, candidates
-        )
+        reason, candidates = self._objection(probe, ranked), self._candidates(ranked)
+        best = candidates[0]
+        return Match(None if reason else best.name, best.score, reason, candidates)
 
-    def could_begin(self, strokes: Strokes, among: Among = None) -> bool:
-        """Whether further strokes could turn this ink into a multistroke gesture."""
-        if not self._store.has_multistrokes(among):
-            return False
+    def beginnings(self, strokes: Strokes, among: Among = None) -> list[Beginning]:
+        """The gestures that this ink could be a part of. A gesture may be listed many times."""
         try:
-            drawn = outline(parse_ink(strokes))
+            return self._beginnings.of(parse_ink(strokes), among)
         except UnusableInkError as error:
-            return error.reason == "too_small"  # the dot of an i may come first
-        to_come = self._store.strokes_to_come(drawn, among)
-        if to_come > 0 or to_come <= -EXTRA_STROKES:
-            return to_come > 0
-        # The ink has all the strokes of its sample. If it is that gesture already, do not wait.
-        probe = Probe(drawn)
-        return self._objection(probe, self._store.search(probe, among)) is not None
+            return self._beginnings.of_dot(among) if error.reason == "too_small" else []
 
     def _objection(self, probe: Probe, ranked: Ranking) -> str | None:
         """Why the nearest gesture must not fire, if it must not."""
-        if not ranked:
-            return "no_match"
         best, name, _ = ranked[0]
-        if self._non_gestures:
-            unwanted = self._non_gesture_store.search(probe, None)
-            if unwanted and unwanted[0][0] <= best:
+        if self._non_gestures and self._non_gesture_index.search(probe, None)[0][0] <= best:
+            return "no_match"
+        tolerance = self._tolerances[name]
+        samples = self._gestures[name].samples
+        if len(ranked) > 1:
+            second, rival, _ = ranked[1]
+            if best <= tolerance and rejection.is_tie(best, second, len(samples)):
+                return "ambiguous"
+            if best > rejection.CLOSE and self._is_halfway(probe, name, rival):
+                return "ambiguous"
+        if best > tolerance:
+            return "no_match"
+        if best < PLAIN:
+            return None
+        templates = [each for _, each in samples]
+        if all(probe.strokes < len(each.points) for each in templates):
+            to_part = self._beginnings.to_nearest_part(name, probe)
+            if rejection.is_unfinished(best, to_part):
                 return "no_match"
-        tolerance, samples = self._tolerance(name), len(self._gestures[name].samples)
-        if len(ranked) > 1 and is_tie(self._store, probe, ranked, tolerance, samples):
-            return "ambiguous"
-        return None if best <= tolerance else "no_match"
+        return "no_match" if rejection.is_scribbled(probe, templates) else None
 
-    def _tolerance(self, name: str) -> float:
-        return self._store.tolerances[name] * self._leniency
+    def _is_halfway(self, probe: Probe, name: str, rival: str) -> bool:
+        vector = rejection.own_view(probe)
+        view = PATH if probe.strokes == 1 else PICTURE
+        nearest = []
+        for gesture in self._gestures[name], self._gestures[rival]:
+            found = []
+            for key, sample in gesture.samples:
+                if len(sample.points) == probe.strokes:
+                    gaps = distances(vector[None], sample.poses[:, view])
+                    found.append((gaps.item(row := int(gaps.argmin())), key, row, sample))
+            if not found:
+                return False
+            nearest.append(min(found, key=lambda each: each[:2]))
+        (_, key, row, sample), (_, other_key, other_row, other) = nearest
+        if (border := self._borders.get((key, row, other_key, other_row))) is None:
+            if len(self._borders) >= REMEMBERED_BORDERS:
+                self._borders.clear()
+            border = Border(Pose(sample, row), Pose(other, other_row))
+            self._borders[key, row, other_key, other_row] = border
+        return border.is_halfway(vector, self._tolerances[name])
 
     def _candidates(self, ranked: Ranking) -> tuple[Candidate, ...]:
-        thresholds = self._thresholds
-        return tuple([Candidate(name, _score(gap), thresholds[name]) for gap, name, _ in ranked])
+        room = self._tolerances
+        return tuple([Candidate(name, score(gap), score(room[name])) for gap, name, _ in ranked])
 
     def _put(self, name: str, gesture: _Gesture) -> None:
-        self._store.put(name, [template for _, template in gesture.samples])
-        if gesture.samples:
+        templates = [sample for _, sample in gesture.samples]
+        self._index.put(name, templates, gesture.either_direction)
+        pieces = [(sample.legs, sample.parts, len(sample.points)) for sample in templates]
+        self._beginnings.put(name, pieces, gesture.any_rotation)
+        self._borders.clear()
+        if templates:
             self._gestures[name] = gesture
-            self._thresholds[name] = _score(self._tolerance(name))
+            self._tolerances[name] = rejection.tolerance(templates) * self._leniency
         else:
             self._gestures.pop(name, None)
-            self._thresholds.pop(name, None)
+            self._tolerances.pop(name, None)
 
     def _template(
         self,
         strokes: Strokes,
         known: dict[bytes, Template],
-        either_direction: bool,
+        either_direction: bool | None,
         any_rotation: bool,
     ) -> tuple[bytes, Template]:
         """A sample's key and template: from `known`, or the cache, or else derived."""
-        paths = parse_strokes(strokes, timed=True)
-        layout = repr(([path.shape for path in paths], either_direction, any_rotation)).encode()
-        key = digest(self._edition, layout, *(path.tobytes() for path in paths))
+        paths, both_ways = parse_strokes(strokes, timed=True), bool(either_direction)
+        layout = repr(([path.shape for path in paths], both_ways, any_rotation)).encode()
+        content = b"".join([self._edition, layout, *(path.tobytes() for path in paths)])
+        key = hashlib.blake2b(content, digest_size=KEY_BYTES).digest()
         if key in known:
             return key, known[key]
         if self._cache is not None and (packed := self._cache.get(key)) is not None:
             with contextlib.suppress(ValueError, struct.error):
                 return key, Template.from_bytes(packed)
-        template = derive(paths, self._synthesizer, either_direction, any_rotation)
+        made = template.derive(paths, self._synthesizer, both_ways, any_rotation)
         if self._cache is not None:
-            self._cache[key] = template.to_bytes()
-        return key, template
+            self._cache[key] = made.to_bytes()
+        return key, made
 
     @cached_property
     def _edition(self) -> bytes:
-        """Changes with any code, constant or weight that goes into a cached template."""
-        return b"" if self._cache is None else fingerprint(derive, self._synthesizer)
+        """Goes into every key, so that no other version, weights or synthesiser shares one."""
+        made_by = self._synthesizer
+        name = getattr(made_by, "__qualname__", None) or repr(made_by)
+        return f"{template.VERSION} {weights_hash()} {made_by.__module__} {name}".encode()
 
 
 def least_useful(samples: Sequence[Strokes], keep: int) -> int:
     """The index, from `keep` on, of the sample that another sample stands in for best."""
     if not 0 <= keep < len(samples):
         raise ValueError(f"keep must be from 0 to {len(samples) - 1}, not {keep}")
-    probes = [Probe(outline(parse_ink(sample))) for sample in samples]
-    loss = np.full(len(probes), np.inf)
-    for multistroke in {probe.multistroke for probe in probes}:
-        kind = [i for i, probe in enumerate(probes) if probe.multistroke == multistroke]
-        vectors = np.array([probes[i].vector for i in kind])
-        gaps = distances(vectors, vectors)
+    vectors = [rejection.own_view(Probe(parse_ink(sample))) for sample in samples]
+    loss = np.full(len(vectors), np.inf)
+    for size in set(map(len, vectors)):
+        alike = [i for i, vector in enumerate(vectors) if len(vector) == size]
+        rows = np.array([vectors[i] for i in alike])
+        gaps = distances(rows, rows)
         np.fill_diagonal(gaps, np.inf)
-        loss[kind] = gaps.min(axis=1)
+        loss[alike] = gaps.min(axis=1)
     return keep + int(loss[keep:].argmin())
-
-
-def _score(distance: float) -> float:
-    return math.exp(-SCORE_DECAY * distance) if distance > 0 else 1.0

@@ -5,11 +5,13 @@ import sys
 
 import numpy as np
 
-from gpsr_core.views import Singles
+from gpsr_core.geometry import Float32Array
 
 Hit = tuple[float, str, int]
 """A gesture's distance, its name and its closest slot."""
 Ranking = list[Hit]
+Among = frozenset[str] | None
+"""The gestures that a search may find. None is all of them."""
 
 CANDIDATES = 4
 FIRST_CAPACITY = 16
@@ -25,12 +27,12 @@ class Table:
         self._arrays = [np.zeros((FIRST_CAPACITY, *shape), np.float32) for shape in shapes]
         self._vacancy = np.zeros(FIRST_CAPACITY, np.float32)
         self._vacant: list[int] = []
-        self._absent: dict[frozenset[str] | None, Singles] = {}
+        self._absent: dict[Among, Float32Array] = {}
         self.columns = [array[:0] for array in self._arrays]
         self.names: list[str] = []
         self.slots: dict[str, list[int]] = {}
 
-    def put(self, name: str, rows: Singles) -> None:
+    def put(self, name: str, rows: Float32Array) -> None:
         """Give `name` these slots and no others. A row is a slot's columns, end to end."""
         old = self.slots.pop(name, [])
         if not old and not len(rows):
@@ -62,7 +64,7 @@ class Table:
         self.names += [""] * extra
         self.columns = [array[:size] for array in self._arrays]
 
-    def absent(self, among: frozenset[str] | None) -> Singles:
+    def absent(self, among: Among) -> Float32Array:
         """For each slot, 0 if its gesture is `among` those named, or else infinity."""
         if (mask := self._absent.get(among)) is None:
             if len(self._absent) >= REMEMBERED_SETS:
@@ -74,22 +76,22 @@ class Table:
             self._absent[among] = mask
         return mask
 
-    def nearest(self, gaps: Singles, base: float, among: frozenset[str] | None) -> Ranking:
-        """The closest gestures, where a slot's distance is `base` plus its gap. Changes `gaps`."""
-        gaps += self.absent(among)
+    def nearest(self, gaps: Float32Array, among: Among) -> Ranking:
+        """The closest gestures, given each slot's distance."""
+        gaps = gaps + self.absent(among)
         found: dict[str, Hit] = {}
         names, gap_of, furthest = self.names, gaps.item, _LARGEST
         for slot in gaps.argsort().tolist():
             if (name := names[slot]) not in found:
                 if (gap := gap_of(slot)) > furthest:
                     break
-                found[name] = base + gap, name, slot
+                found[name] = gap, name, slot
                 if len(found) == CANDIDATES:
                     furthest = gap  # go on through ties, which names settle
         return sorted(found.values())[:CANDIDATES]
 
 
-def _enlarged(array: Singles, capacity: int) -> Singles:
+def _enlarged(array: Float32Array, capacity: int) -> Float32Array:
     larger = np.zeros((capacity, *array.shape[1:]), np.float32)
     larger[: len(array)] = array
     return larger

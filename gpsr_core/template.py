@@ -1,64 +1,95 @@
-"""All that the recogniser derives from one sample."""
+"""A template is all that the recogniser derives from one sample."""
 
+import cmath
 import math
 import struct
 import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gpsr_core import beginnings
+from gpsr_core.embedding import picture
+from gpsr_core.embedding.networks import DIMENSIONS, cohort
 from gpsr_core.features import (
+    FLOW_SIZE,
+    PATH_SHARE,
     PATH_SIZE,
+    PICTURE_SHARE,
+    PICTURE_WEIGHT,
+    Probe,
     coarse,
     distances,
+    flow_vectors,
+    path_points,
     path_vectors,
-    picture_vector,
+    picture_pieces,
+    picture_vectors,
     pincher_vectors,
+    quantize,
 )
-from gpsr_core.geometry import Floats, Trace, as_trace
-from gpsr_core.ink import join
+from gpsr_core.geometry import Float32Array, Floats, Trace, as_trace, elongation, sides
+from gpsr_core.ink import Ink, join
 from gpsr_core.interface import Synthesizer
-from gpsr_core.metric import DIMENSIONS
-from gpsr_core.outline import POINTS, Outline, outline, standardise
+from gpsr_core.outline import POINTS, outline
 from gpsr_core.pincher import STEPS, cull, pincher_rows, space_evenly
-from gpsr_core.views import Singles
+
+VERSION = 2
+"""Raise it with any change to what `derive` returns, or cached templates will be stale.
+tests/core/test_template.py fails until it is raised."""
 
 VARIANTS_MADE = 64
 VARIANTS_KEPT = 4
-"""Counting the sample itself. `benchmarks.culling` shows that more add nothing, and over 6 would
-take a template with every pose past 64 KB."""
+"""Penny Pincher rows, counting the sample's own. More add nothing: see `benchmarks.culling`."""
+VARIANTS_EMBEDDED = 6
+"""For the mean. They are all that a sample of several strokes gets."""
+SAMPLE_SHARE = 0.6
+"""A template's vector is this much the sample's own. The rest is the mean of its variants'."""
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""
+SWING = math.radians(28)
+"""How far a swipe may lean: well past 20 degrees, and well short of a diagonal."""
+NEIGHBOURS = 10
+"""Of the cohort, that a sample's isolation is measured against."""
 
-PATH_TOLERANCE = 0.1025
-PICTURE_TOLERANCE = 0.102
-"""The distance within which ink fires a gesture of usual intricacy and looseness."""
-USUAL_INTRICACY = 6.0
-INTRICACY_POWER = 0.22
-"""Intricacy is length in radii. Simple shapes lie close to other ink, so they get less room."""
-USUAL_LOOSENESS = 0.02
-LOOSENESS_POWER = 0.08
-"""Looseness is how far a sample's variants lie from it."""
-WIDEST_TOLERANCE = 0.16
+THIN = 0.98
+"""A stroke this elongated is a line, retraced or not."""
+CLOSING, CLOSED = 0.25, 0.22
+"""A stroke is closed if one end comes within CLOSED of its size from the other CLOSING of it."""
+COILED = 1.1
+"""So is one that winds this many times round its centre: where it starts is as much a habit."""
 
-UNISTROKE_SHAPES = ((VARIANTS_KEPT, 2 * STEPS), (PATH_SIZE,), (DIMENSIONS,))
-MULTISTROKE_SHAPES = ((DIMENSIONS,),)
-STRETCHES_SHAPE = (beginnings.STRETCHES, 2 * beginnings.STEPS)
+LINE, OPEN, LOOP, MULTISTROKE = range(4)
+"""A sample's form: how much its route says that its picture does not."""
+
+PINCHER_SHAPE = (VARIANTS_KEPT, 2 * STEPS)
+PATH = slice(VARIANTS_KEPT * 2 * STEPS, VARIANTS_KEPT * 2 * STEPS + PATH_SIZE)
+PICTURE = slice(PATH.stop, PATH.stop + DIMENSIONS)
+FLOW = slice(PICTURE.stop, PICTURE.stop + FLOW_SIZE)
+"""The columns of a pose, after its Penny Pincher rows."""
+
 _TURNS = np.exp(2j * np.pi / ROTATIONS * np.arange(ROTATIONS))
-_HEADER = struct.Struct("<IIdd")
+_HEADER = struct.Struct("<IIIIdddd")
 
 
 class Template(NamedTuple):
-    strokes: int
-    tolerance: float
-    dot_length: float
-    poses: Singles
-    """A row for each allowed direction and rotation: the vectors of its kind, end to end."""
-    stretches: Singles
-    """Empty for one stroke."""
-    points: Singles
+    form: int
+    isolation: float
+    """The distance from its picture to those of the nearest other shapes in the cohort."""
+    swing: float
+    """For a line, its distance from itself turned by SWING. Otherwise 0."""
+    intricacy: float
+    jaggedness: float
+    """See `Probe`."""
+    poses: Float32Array
+    """A row for each allowed direction and rotation. Several strokes have no path: it is zero."""
+    points: Float32Array
     """The sample's outline, as (strokes, 2 * POINTS)."""
+    legs: Float32Array
+    parts: Float32Array
+    """See `beginnings`."""
 
     def posed(self, pose: int) -> Trace:
         """The outline as row `pose` of `poses` has it."""
@@ -67,58 +98,105 @@ class Template(NamedTuple):
         return np.asarray(points * _TURNS.item(turn), np.complex128)
 
     def to_bytes(self) -> bytes:
-        header = _HEADER.pack(self.strokes, len(self.poses), self.tolerance, self.dot_length)
-        return header + self.poses.tobytes() + self.points.tobytes() + self.stretches.tobytes()
+        counts = len(self.poses), len(self.points), len(self.parts)
+        return b"".join([_HEADER.pack(*counts, *self[:-4]), *map(bytes, self[-4:])])
 
     @classmethod
     def from_bytes(cls, packed: bytes) -> "Template":
         """Raises `ValueError` or `struct.error` if the length is wrong."""
-        strokes, poses, tolerance, dot_length = _HEADER.unpack_from(packed)
-        shapes = MULTISTROKE_SHAPES if strokes > 1 else UNISTROKE_SHAPES
-        width = sum(map(math.prod, shapes))
+        poses, strokes, parts, *fields = _HEADER.unpack_from(packed)
         numbers = np.frombuffer(packed, np.float32, offset=_HEADER.size)
-        start, stop = poses * width, poses * width + strokes * 2 * POINTS
-        rows = numbers[:start].reshape(poses, width)
-        points = numbers[start:stop].reshape(strokes, 2 * POINTS)
-        stretches = numbers[stop:].reshape(STRETCHES_SHAPE if strokes > 1 else (0,))
-        return cls(strokes, tolerance, dot_length, rows, stretches, points)
+        first = poses * FLOW.stop
+        second = first + strokes * 2 * POINTS
+        third = second + beginnings.LEGS_SIZE
+        fields += [
+            numbers[:first].reshape(poses, FLOW.stop),
+            numbers[first:second].reshape(strokes, 2 * POINTS),
+            numbers[second:third].reshape(beginnings.LEGS_SIZE),
+            numbers[third:].reshape(parts, beginnings.PART_SIZE),
+        ]
+        return cls._make(fields)
 
 
 def derive(
-    paths: list[Floats], synthesizer: Synthesizer, either_direction: bool, any_rotation: bool
+    paths: list[Floats], synthesizer: Synthesizer, both_ways: bool, any_rotation: bool
 ) -> Template:
     """The template of parsed strokes, which may have times. It depends on nothing else."""
     ink = join([as_trace(path[:, :2]) for path in paths])
-    drawn = outline(ink)
-    points = ((drawn.points - drawn.points.item(0)) / ink.along.item(-1)).astype(np.complex64)
-    turns = _TURNS if any_rotation else _TURNS[:1]
-    pictures = np.array([picture_vector(Outline(drawn.points * t, drawn.lengths)) for t in turns])
-    if len(paths) > 1:
-        tolerance = _tolerance(PICTURE_TOLERANCE, drawn, USUAL_LOOSENESS / 2)
-        dot, stretches = beginnings.dot_length(drawn), beginnings.stretches(drawn)
-        return Template(len(paths), tolerance, dot, pictures, stretches, points.view(np.float32))
+    drawn, probe = outline(ink), Probe(ink)
+    form, turns = _form(drawn.points), _TURNS if any_rotation else _TURNS[:1]
+    count = VARIANTS_EMBEDDED if form == MULTISTROKE else VARIANTS_MADE
+    variants = synthesizer(paths, count, zlib.crc32(ink.trace.tobytes()))
+    family = [ink, *map(_as_ink, variants[:VARIANTS_EMBEDDED])]
 
-    variants = synthesizer(paths, VARIANTS_MADE, zlib.crc32(ink.trace.tobytes()))
-    spaced = np.concatenate([coarse(drawn.points), space_evenly(variants)])
-    kept = cull(pincher_rows(spaced), VARIANTS_KEPT)
-    outlines = [
-        outline(join([as_trace(np.concatenate(variants[i - 1])[:, :2])])) if i else drawn
-        for i in kept
-    ]
-    family = np.array([standardise(each.points[0]) for each in outlines])
-    vectors = path_vectors(family)
-    tolerance = _tolerance(PATH_TOLERANCE, drawn, float(distances(vectors[:1], vectors[1:]).mean()))
+    pieces = [picture.turned(picture_pieces(each), turns) for each in family]
+    pictures = picture_vectors(np.array([picture.render(each) for each in pieces]))
+    poses = np.zeros((len(turns), FLOW.stop), np.float32)
+    poses[:, PICTURE] = _blend(pictures, len(family))
+    poses[:, FLOW] = flow_vectors(pieces[0])
+    if form != MULTISTROKE:
+        routes = np.array([path_points(each) for each in family])
+        spaced = np.concatenate([coarse(routes[:1]), space_evenly(variants)])
+        kept = spaced[cull(pincher_rows(spaced), VARIANTS_KEPT)]
+        ways = (1, -1) if both_ways else (1,)
+        poses = np.concatenate([_with_paths(poses, routes, kept, turns, way) for way in ways])
 
-    posed = family * turns[:, None, None]
-    if either_direction:
-        posed, pictures = np.concatenate([posed, posed[..., ::-1]]), np.tile(pictures, (2, 1))
-    rows = pincher_vectors(coarse(posed)).reshape(len(posed), -1)
-    poses = np.concatenate([rows, path_vectors(posed[:, 0]), pictures], axis=1)
-    return Template(1, tolerance, 0.0, poses, np.zeros(0, np.float32), points.view(np.float32))
+    likeness = np.sort(cohort().dot(pictures[0]))[-NEIGHBOURS:].mean() / math.sqrt(PICTURE_WEIGHT)
+    points = (drawn.points - drawn.points.item(0)) / ink.along.item(-1)
+    return Template(
+        form=form,
+        isolation=PICTURE_WEIGHT * (1 - float(likeness)),
+        intricacy=probe.intricacy,
+        swing=_swing(ink) if form == LINE else 0.0,
+        jaggedness=probe.jaggedness,
+        poses=poses,
+        points=points.astype(np.complex64).view(np.float32),
+        legs=beginnings.legs(drawn, any_rotation),
+        parts=beginnings.parts(ink),
+    )
 
 
-def _tolerance(usual: float, drawn: Outline, looseness: float) -> float:
-    intricacy = sum(drawn.lengths) / drawn.points.std() + 1e-9
-    usual *= (intricacy / USUAL_INTRICACY) ** INTRICACY_POWER
-    usual *= (looseness / USUAL_LOOSENESS + 0.5) ** LOOSENESS_POWER
-    return min(float(usual), WIDEST_TOLERANCE)
+def _as_ink(variant: Sequence[NDArray[np.floating]]) -> Ink:
+    return join([as_trace(stroke[:, :2]) for stroke in variant])
+
+
+def _with_paths(
+    poses: Float32Array, routes: Trace, kept: Trace, turns: Trace, way: int
+) -> Float32Array:
+    """`poses`, with the paths of the sample's family and the kept variants' Penny Pincher rows."""
+    rows = poses.copy()
+    pinched = pincher_vectors(turns[:, None, None] * kept[:, ::way])
+    rows[:, : PATH.start] = pinched.reshape(len(turns), -1)
+    posed = (routes[:, None, ::way] * turns[:, None]).reshape(-1, POINTS)
+    rows[:, PATH] = _blend(path_vectors(posed), len(routes))
+    rows[:, FLOW] *= way
+    return rows
+
+
+def _form(points: Trace) -> int:
+    if len(points) > 1:
+        return MULTISTROKE
+    centred = points[0] - points.mean()
+    if abs(elongation(centred)) > THIN:
+        return LINE
+    tail = round(CLOSING * POINTS)
+    gaps = np.abs([centred[-tail:] - centred[0], centred[:tail] - centred[-1]])
+    turns = abs(np.angle(centred[1:] * centred[:-1].conj()).sum()) / (2 * np.pi)
+    return LOOP if turns > COILED or gaps.min() < CLOSED * max(sides(centred)) else OPEN
+
+
+def _swing(ink: Ink) -> float:
+    """The mean of the two ways, as the embedding is not equally fine at every angle."""
+    inks = [join([ink.trace * cmath.rect(1, angle)]) for angle in (0, SWING, -SWING)]
+    paths = path_vectors(np.array([path_points(each) for each in inks]))
+    pictures = picture_vectors(np.array([picture.render(picture_pieces(each)) for each in inks]))
+    by_path, by_picture = (distances(rows[:1], rows[1:]).mean() for rows in (paths, pictures))
+    return float(PATH_SHARE * by_path + PICTURE_SHARE * by_picture)
+
+
+def _blend(vectors: Float32Array, family: int) -> Float32Array:
+    """(family * poses, size) vectors, the sample's first, as (poses, size)."""
+    sample, *variants = vectors.reshape(family, -1, vectors.shape[1])
+    if not variants:
+        return np.asarray(sample)
+    return quantize(SAMPLE_SHARE * sample + (1 - SAMPLE_SHARE) * np.mean(variants, axis=0))

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gpsr_core import Candidate, Match, Recognizer, Review, Strokes, parse_strokes
+from gpsr_core import Beginning, Candidate, Match, Recognizer, Review, Strokes, parse_strokes
 from gpsr_core.geometry import Floats, as_path, as_trace
 from gpsr_lab.ranker import Ranker
 
@@ -33,14 +33,14 @@ class Adapter:
         name: str,
         samples: Sequence[Strokes],
         *,
-        either_direction: bool = False,
+        either_direction: bool | None = None,
         any_rotation: bool = False,
     ) -> None:
         system = self._ranker.system
         self._guard.define(
             name,
             samples,
-            either_direction=either_direction or system.either_direction,
+            either_direction=system.either_direction or either_direction,
             any_rotation=any_rotation or system.any_rotation,
         )
         forms = [parse_strokes(sample, timed=True) for sample in samples]
@@ -77,8 +77,8 @@ class Adapter:
                 return match._replace(name=None, reason="ambiguous")
         return match
 
-    def could_begin(self, strokes: Strokes, among: frozenset[str] | None = None) -> bool:
-        return self._guard.could_begin(strokes, among)
+    def beginnings(self, strokes: Strokes, among: frozenset[str] | None = None) -> list[Beginning]:
+        return self._guard.beginnings(strokes, among)
 
 
 def _reversed(path: Floats) -> Floats:

@@ -6,7 +6,7 @@ from gpsr_daemon import store
 from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Library, Manner
 from gpsr_daemon.store import Store
-from tests.ink.hands import gesture
+from tests.pipeline.hands import gesture
 
 GESTURES = (
     gesture("a/'b\"; --", "circle", command="é", manner=Manner(fingers=2), region=(0, 0, 0.5, 1)),

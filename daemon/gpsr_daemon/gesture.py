@@ -4,6 +4,7 @@ import re
 from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from gpsr_daemon.config.trigger import Edge, Fingers, Region, check_region
 from gpsr_daemon.limits import MAX_NAME_LENGTH, MAX_SAMPLES
@@ -66,8 +67,11 @@ class Options(Record, frozen=True, kw_only=True):
     name: str
     command: str | None = None
     """None: the same as the name."""
-    either_direction: bool = False
+    either_direction: bool | None = None
+    """None: only if it is a closed stroke whose opposite is no gesture."""
     any_rotation: bool = False
+    immediate: bool = False
+    """It fires at the lift, even if it could begin another gesture."""
     edge: Edge | None = None
     region: Region | None = None
 
@@ -81,6 +85,11 @@ class Gesture(Options, frozen=True, omit_defaults=True, kw_only=True):
     manner: Manner = PLAIN
     samples: Annotated[tuple[Sample, ...], Meta(min_length=1, max_length=MAX_SAMPLES)]
     """Those enrolled, then those learned."""
+
+
+def with_fixed_direction(gesture: Gesture) -> Gesture:
+    """A gesture from version 1 of the store or the export, in which the direction was fixed."""
+    return replace(gesture, either_direction=bool(gesture.either_direction))
 
 
 class Library(Record, frozen=True):

@@ -74,8 +74,11 @@ class Sandbox:
         """Draw strokes of any unit near the middle of the tablet, `size` millimetres across."""
         paths = [np.array([point[:2] for point in stroke], dtype=float) for stroke in shape]
         points = np.concatenate(paths)
-        low, scale = points.min(axis=0), size / (np.ptp(points, axis=0).max() or 1)
-        placed = [((path - low) * scale + (100, 55)).tolist() for path in paths]
+        centre, scale = (
+            (points.min(axis=0) + points.max(axis=0)) / 2,
+            size / (np.ptp(points, axis=0).max() or 1),
+        )
+        placed = [((path - centre) * scale + (120, 75)).tolist() for path in paths]
         self.pen.draw(placed, eraser=eraser, buttons=buttons)
 
     def outcomes(self) -> Subscriber:

@@ -17,12 +17,12 @@ from pathlib import Path
 import msgspec
 
 from gpsr_daemon.errors import GpsrError
-from gpsr_daemon.gesture import Gesture, Library, Sample
+from gpsr_daemon.gesture import Gesture, Library, Sample, with_fixed_direction
 from gpsr_daemon.lock import locked
 
 log = logging.getLogger(__name__)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 APPLICATION_ID = int.from_bytes(b"gpsr")
 _SCHEMA = f"""
     BEGIN;
@@ -66,6 +66,8 @@ class Store:
         self._written = True
         try:
             with _connected(self.path) as database, database:
+                database.execute("BEGIN IMMEDIATE")
+                _upgrade(database, self.path)
                 for name, gesture in gestures.items():
                     database.execute("DELETE FROM gestures WHERE name = ?", [name])
                     if gesture:
@@ -165,18 +167,31 @@ def _create_if_empty(path: Path) -> None:
 
 def _records(database: sqlite3.Connection, path: Path) -> Iterator[Gesture | Sample]:
     """Row by row, so that the disk thread never holds the interpreter for long."""
-    database.execute("BEGIN")
-    _check(database, path)
+    if not database.in_transaction:
+        database.execute("BEGIN")
+    version = _check(database, path)
     try:
         for (row,) in database.execute("SELECT gesture FROM gestures ORDER BY name"):
-            yield msgspec.json.decode(row, type=Gesture)
+            gesture = msgspec.json.decode(row, type=Gesture)
+            yield with_fixed_direction(gesture) if version == 1 else gesture
         for (row,) in database.execute("SELECT sample FROM non_gestures ORDER BY rowid"):
             yield msgspec.json.decode(row, type=Sample)
     except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
         raise sqlite3.DatabaseError(str(error)) from None
 
 
-def _check(database: sqlite3.Connection, path: Path) -> None:
+def _upgrade(database: sqlite3.Connection, path: Path) -> None:
+    """Rewrite an older format as part of its first change. Until then it is only read."""
+    if database.execute("PRAGMA user_version").fetchone() != (FORMAT_VERSION,):
+        gestures = [record for record in _records(database, path) if isinstance(record, Gesture)]
+        rows = ([_json(gesture), gesture.name] for gesture in gestures)
+        database.executemany("UPDATE gestures SET gesture = ? WHERE name = ?", rows)
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _check(database: sqlite3.Connection, path: Path) -> int:
+    """Return the version of a sound store's format."""
+
     def pragma(name: str) -> int | str:
         value: int | str = database.execute(f"PRAGMA {name}").fetchone()[0]
         return value
@@ -185,14 +200,15 @@ def _check(database: sqlite3.Connection, path: Path) -> None:
         raise sqlite3.DatabaseError("it is truncated")
     if pragma("application_id") != APPLICATION_ID:
         raise GpsrError("bad_store", f"{path} is not a gpsr store; change the path under [store]")
-    if (version := pragma("user_version")) != FORMAT_VERSION:
+    if not 1 <= (version := int(pragma("user_version"))) <= FORMAT_VERSION:
         raise GpsrError(
             "newer_store",
             f"the store {path} has format {version}, from a newer version of gpsr (this one reads "
-            f"format {FORMAT_VERSION}), and was left untouched; upgrade gpsr",
+            f"up to format {FORMAT_VERSION}), and was left untouched; upgrade gpsr",
         )
     if (verdict := pragma("quick_check(1)")) != "ok":
         raise sqlite3.DatabaseError(" ".join(str(verdict).split()))
+    return version
 
 
 def _copy(source: Path, target: Path) -> None:

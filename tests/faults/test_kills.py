@@ -7,7 +7,7 @@ from gpsr_core.shapes import SHAPES, vary
 from gpsr_daemon.client import GpsrError, connection
 from gpsr_daemon.gesture import Library
 from gpsr_daemon.service.learning import MAX_LEARNED
-from tests.ink.hands import SURFACE, gesture, ink, strokes
+from tests.pipeline.hands import SURFACE, gesture, ink, strokes
 
 NAMES = "abcdef"
 

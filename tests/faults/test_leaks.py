@@ -4,7 +4,7 @@ from pathlib import Path
 from gpsr_core.shapes import SHAPES, scribble, vary
 from gpsr_daemon.client import Control
 from gpsr_daemon.virtual_pen import VirtualPen
-from tests.ink.hands import ink
+from tests.pipeline.hands import ink
 from tests.support import eventually, outcome
 
 SLACK_KB = 1024

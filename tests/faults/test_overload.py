@@ -13,7 +13,7 @@ from gpsr_core.shapes import SHAPES
 from gpsr_daemon.client import GpsrError
 from gpsr_daemon.gesture import Library
 from gpsr_daemon.limits import MAX_GESTURES, MAX_SAMPLES
-from tests.ink.hands import SURFACE, gesture, ink, strokes
+from tests.pipeline.hands import SURFACE, gesture, ink, strokes
 from tests.support import PATIENCE, outcome
 
 HEADROOM = 400 * 2**20

@@ -27,7 +27,7 @@ from gpsr_daemon.service.operations import Operations
 from gpsr_daemon.service.pipeline import Pipeline
 from gpsr_daemon.store import Store
 from tests.devices.test_recordings import TEXTS
-from tests.ink.hands import SURFACE, gesture, segmenter, strokes
+from tests.pipeline.hands import SURFACE, gesture, segmenter, strokes
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"

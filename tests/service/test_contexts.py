@@ -3,7 +3,7 @@ import pytest
 from gpsr_core.shapes import SHAPES, scribble
 from gpsr_daemon.client import GpsrError, Subscriber
 from gpsr_daemon.gesture import Library
-from tests.ink.hands import gesture
+from tests.pipeline.hands import gesture
 from tests.support import PATIENCE, eventually, outcome
 
 SETTINGS = """

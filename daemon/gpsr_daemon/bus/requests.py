@@ -59,8 +59,9 @@ class Enroll(Review):
 
 class Set(Named):
     command: str | UnsetType | None = UNSET
-    either_direction: bool | UnsetType = UNSET
+    either_direction: bool | UnsetType | None = UNSET
     any_rotation: bool | UnsetType = UNSET
+    immediate: bool | UnsetType = UNSET
     edge: Edge | UnsetType | None = UNSET
     region: Region | UnsetType | None = UNSET
     manner: Manner | UnsetType = UNSET
@@ -79,6 +80,8 @@ class Correct(Op):
     """None confirms what fired."""
     no_gesture: bool = False
     verdict: int | None = None
+    force: bool = False
+    """Learn it even if it is another gesture's ink."""
 
 
 class Unlearn(Op):

@@ -12,6 +12,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     word.add_argument("--confirm", action="store_true", help="it was recognised rightly")
     word.add_argument("--none", action="store_true", help="it was no gesture, and must not fire")
     word.add_argument("--forget-all", action="store_true", help="drop all that corrections taught")
+    parser.add_argument(
+        "--force", action="store_true", help="learn it even if it is another gesture's ink"
+    )
 
 
 def run(args: Namespace) -> None:
@@ -19,5 +22,5 @@ def run(args: Namespace) -> None:
         if args.forget_all:
             reply = daemon.call("unlearn")
         else:
-            reply = daemon.correct(args.name, no_gesture=args.none)
+            reply = daemon.correct(args.name, no_gesture=args.none, force=args.force)
     print_reply(reply, f"{reply['summary']}; `gpsr undo` takes that back", args.json)

@@ -31,7 +31,9 @@ def notes(gesture: dict[str, Any]) -> str:
         f"from the {gesture['edge']} edge": gesture["edge"],
         f"in the region {gesture['region']}": gesture["region"],
         "either direction": gesture["either_direction"],
+        "fixed direction": gesture["either_direction"] is False and not gesture["declared"],
         "any rotation": gesture["any_rotation"],
+        "immediate": gesture["immediate"],
         f"{gesture['learned']} learned": gesture["learned"],
         "from the config": gesture["declared"],
     }

@@ -6,7 +6,7 @@ from typing import get_args
 from gpsr_daemon.client import Control, GpsrError
 from gpsr_daemon.config.trigger import Edge
 
-_OPTIONS = ("command", "either_direction", "any_rotation", "edge", "region")
+_OPTIONS = ("command", "either_direction", "any_rotation", "immediate", "edge", "region")
 _MANNER = ("fingers", "eraser", "buttons")
 
 
@@ -20,7 +20,19 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=lambda text: text or None,
         help="what apps receive; '' for its name",
     )
-    add("--either-direction", action=BooleanOptionalAction, help="it may be drawn backwards")
+    add(
+        "--either-direction",
+        action=BooleanOptionalAction,
+        help="it may, or never may, run backwards",
+    )
+    add(
+        "--auto-direction",
+        action="store_const",
+        const=None,
+        dest="either_direction",
+        help="the default: it may run backwards if it is closed, and its opposite is no gesture",
+    )
+    add("--immediate", action=BooleanOptionalAction, help="it never waits for a further stroke")
     add("--any-rotation", action=BooleanOptionalAction, help="it may be drawn at any angle")
     add("--edge", type=str.lower, choices=get_args(Edge), help="it must start at this edge")
     add(

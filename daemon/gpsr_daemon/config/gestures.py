@@ -25,7 +25,8 @@ MAX_LEGS = 16
 
 class RecognitionConfig(Section, frozen=True):
     strictness: Fraction = 0.5
-    pause_ms: Annotated[int, Meta(ge=100, le=5000)] = 1000
+    pause_ms: Annotated[int, Meta(ge=100, le=5000)] | None = None
+    """None: learned from the samples."""
     hold_ms: Annotated[int, Meta(ge=300, le=10000)] = 800
     stock: bool | tuple[str, ...] = False
     recognizer: Literal[
@@ -104,6 +105,10 @@ class Context(Section, frozen=True):
         check_name(self.any_touch, "any_touch")
         for command in self.commands.values():
             check_name(command or None, "a command")
+
+    def command_for(self, gesture: Options) -> str | None:
+        own = (gesture.command or gesture.name) if self.others else None
+        return self.commands.get(gesture.name, own) or None
 
 
 class EnrollConfig(Section, frozen=True):

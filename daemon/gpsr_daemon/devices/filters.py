@@ -17,8 +17,9 @@ DROPOUT_REACH = 8
 """Millimetres, beyond what its speed explains. A second finger cannot land this close."""
 OVERHANG = 0.25
 """How far past its edge, as a share of its size, a panel's honest coordinates can stray."""
-LONGEST_CONTACT = 15_000
-"""Milliseconds. No gesture takes this long: it is a stuck contact, or something lying there."""
+LONGEST_REST, REST_MM = 15_000, 5
+"""Milliseconds. A contact that stays this near one place for so long is stuck, or is something
+lying there. One that keeps moving is a slow hand."""
 PEN_SILENCE = 5000
 """Milliseconds. A pen in a hand trembles, so one that is silent this long has been put down."""
 
@@ -34,12 +35,14 @@ class PenRange:
 
 
 class _Contact:
-    __slots__ = ("born", "due", "held", "ink", "lift", "number")
+    __slots__ = ("born", "due", "held", "ink", "lift", "number", "rest")
 
     def __init__(self, first: Touch) -> None:
         self.number = first.contact
         self.born = first.t
-        self.due = first.t + LONGEST_CONTACT
+        self.rest = first
+        """Where and when it last came to within REST_MM of where it is."""
+        self.due = first.t + LONGEST_REST
         self.held: list[Touch] = []
         self.ink: spikes.Despiker | None = None  # from when the contact is shown
         self.lift: Touch | None = None
@@ -87,11 +90,14 @@ class Filter:
                 pass
             elif contact.ink is None:
                 self._land(contact, step)
-            elif contact.number == step.contact:
-                contact.ink.add(step, out)
-                continue  # the common case, which moves no deadline
             else:
-                contact.ink.add(Touch("move", contact.number, *step[2:]), out)
+                resumed = contact.number != step.contact
+                contact.ink.add(Touch("move", contact.number, *step[2:]) if resumed else step, out)
+                rest = contact.rest
+                if abs(step.x - rest.x) > REST_MM or abs(step.y - rest.y) > REST_MM:
+                    contact.rest = step
+                if not resumed:
+                    continue  # the common case, which brings no deadline nearer
             self._plan()
         return out
 
@@ -114,6 +120,8 @@ class Filter:
         for number, contact in list(self._down.items()):
             if contact.due <= now and contact.held:
                 self._show(contact)
+            if contact.due <= now:
+                contact.due = contact.rest.t + LONGEST_REST
             if contact.due <= now:
                 self._cancel(number, contact.due)
         self._plan()
@@ -138,7 +146,7 @@ class Filter:
         # Earlier lifts go first, or two quick strokes would look like two fingers.
         self._release(first.t + DROPOUT)
         self._out.append(Touch("down", *first[1:]))
-        contact.held, contact.due = [], contact.born + LONGEST_CONTACT
+        contact.held, contact.due = [], contact.rest.t + LONGEST_REST
         contact.ink = spikes.Despiker(first)
         for step in rest:
             contact.ink.add(step, self._out)
@@ -179,7 +187,7 @@ class Filter:
             return None
         _, contact = min(near, key=lambda pair: pair[0])
         self._lifted.remove(contact)
-        contact.lift, contact.due = None, contact.born + LONGEST_CONTACT
+        contact.lift, contact.due = None, contact.rest.t + LONGEST_REST
         return contact
 
     def _cancel(self, number: int, t: float, palm: bool = False) -> None:

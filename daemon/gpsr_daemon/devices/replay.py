@@ -16,7 +16,7 @@ from gpsr_daemon.devices.evdev import codes
 from gpsr_daemon.devices.evdev.decoder import Decoder
 from gpsr_daemon.devices.evdev.decoders import Decoders
 from gpsr_daemon.devices.evdev.state import Framer, State, time_of
-from gpsr_daemon.devices.filters import Filter, PenRange
+from gpsr_daemon.devices.filters import DROPOUT, Filter, PenRange
 from gpsr_daemon.devices.recordings.track import NodeTrack, PortTrack, Track, damaged
 from gpsr_daemon.devices.serial.decoder import SerialDecoder
 
@@ -31,30 +31,39 @@ class Decoded(NamedTuple):
     pen: PenRange | None
 
 
+class Cleaned(NamedTuple):
+    surface: Surface
+    touches: list[Touch]
+    t: float
+    """When the filter let them go, which for a finger's lift is after the time that it bears."""
+
+
 class _Player(NamedTuple):
     decoder: Decoder | SerialDecoder
     inputs: Iterator[tuple[float, Callable[[], list[Touch]]]]
 
 
-def play(path: Path, config: DeviceConfig | None = None) -> Iterator[tuple[Surface, list[Touch]]]:
+def play(path: Path, config: DeviceConfig | None = None) -> Iterator[Cleaned]:
     """The touches that a live device would have given. Raises GpsrError for a bad file."""
     return clean(decode(recordings.load(path), config or DeviceConfig()))
 
 
-def clean(decoded: Iterator[Decoded]) -> Iterator[tuple[Surface, list[Touch]]]:
+def clean(decoded: Iterator[Decoded]) -> Iterator[Cleaned]:
     filters: dict[Surface, Filter] = {}
     t = 0.0
     for surface, steps, t, pen in decoded:
         for waiting, its_filter in filters.items():
-            if its_filter.deadline <= t and (touches := its_filter.expire(t)):
-                yield waiting, touches
+            while (due := its_filter.deadline) <= t:
+                if touches := its_filter.expire(due):
+                    yield Cleaned(waiting, touches, due)
         if surface not in filters:
             filters[surface] = Filter(surface, pen)
         if touches := filters[surface].feed(steps):
-            yield surface, touches
+            yield Cleaned(surface, touches, t)
     for surface, its_filter in filters.items():
+        released = min(max(its_filter.deadline, t), t + DROPOUT)
         if touches := its_filter.close(t):
-            yield surface, touches
+            yield Cleaned(surface, touches, released)
 
 
 def decode(tracks: list[Track], config: DeviceConfig) -> Iterator[Decoded]:

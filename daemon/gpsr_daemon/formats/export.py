@@ -7,11 +7,11 @@ from collections.abc import Iterable
 import msgspec
 
 from gpsr_daemon.errors import GpsrError
-from gpsr_daemon.gesture import Library
+from gpsr_daemon.gesture import Library, with_fixed_direction
 from gpsr_daemon.limits import MAX_IMPORT_BYTES
 
 NAME = "gpsr-gestures"
-VERSION = 1
+VERSION = 2
 """Raise it with any change to `Library`, so that an older gpsr says why it cannot read the file."""
 OPENING = re.compile(rb"\{")
 MAX_POINTS = MAX_IMPORT_BYTES // 19
@@ -56,7 +56,10 @@ def parse(content: bytes, notes: list[str]) -> Library:
     for name, count in Counter(gesture.name for gesture in export.gestures).items():
         if count > 1:
             raise ValueError(f"{count} gestures are called {name!r}")
-    return Library(gestures=export.gestures, non_gestures=export.non_gestures)
+    gestures = (
+        map(with_fixed_direction, export.gestures) if export.version == 1 else export.gestures
+    )
+    return Library(gestures=tuple(gestures), non_gestures=export.non_gestures)
 
 
 def _lines(records: Iterable[msgspec.Struct]) -> bytes:

@@ -13,9 +13,9 @@ from gpsr_daemon.bus.publisher import Publisher
 from gpsr_daemon.config.file import Config
 from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Gesture, Library, Sample
-from gpsr_daemon.ink.repertoire import Repertoire
 from gpsr_daemon.limits import MAX_GESTURES
 from gpsr_daemon.loop import Alarm, Loop, now
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
 from gpsr_daemon.service.jobs import Job, Jobs
 from gpsr_daemon.store import Store
 from gpsr_daemon.template_files import TemplateFiles
@@ -56,8 +56,8 @@ class Collection:
         # A change's number must not mean something else to a client after a restart.
         self._numbers = itertools.count(int(bus.instance[:8], 16) << 16)
         self._templates = TemplateFiles(store.path)
-        self.repertoire = Repertoire(config, self._templates)
-        for _ in self._load(self.repertoire):
+        self.index = GestureIndex(config, self._templates)
+        for _ in self._load(self.index):
             pass
         self._backup = Alarm(loop, lambda: jobs.submit(self._back_up(), self._backed_up))
         self._backup.set(now() + BACKUP_DELAY_MS)
@@ -65,7 +65,7 @@ class Collection:
     def get(self, name: str) -> Gesture:
         if name in self.gestures:
             return self.gestures[name]
-        if name in self.repertoire.entries:
+        if name in self.index.entries:
             cause = f"{name!r} is declared in the config; change it there, or enrol it by drawing"
             raise GpsrError("declared", cause)
         raise GpsrError("not_found", f"there is no gesture called {name!r}; see `gpsr list`")
@@ -89,11 +89,11 @@ class Collection:
         return {"summary": change.summary}
 
     def reconfigure(self, config: Config) -> Job[None]:
-        """Prepare a new repertoire while the old one goes on recognising."""
-        repertoire = Repertoire(config, self._templates)
-        yield from self._load(repertoire)
+        """Prepare a new index while the old one goes on recognising."""
+        index = GestureIndex(config, self._templates)
+        yield from self._load(index)
         yield self._templates.flush
-        self.repertoire = repertoire
+        self.index = index
 
     def close(self) -> None:
         try:
@@ -102,12 +102,12 @@ class Collection:
         except GpsrError as error:
             log.warning("%s", error)
 
-    def _load(self, repertoire: Repertoire) -> Job[None]:
-        for name in sorted(repertoire.declared | self.gestures.keys()):
+    def _load(self, index: GestureIndex) -> Job[None]:
+        for name in sorted(index.declared | self.gestures.keys()):
             with self._templates.of(name):
-                yield from repertoire.put(name, self.gestures.get(name))
+                yield from index.put(name, self.gestures.get(name))
         with self._templates.of(_NON_GESTURES):
-            yield from repertoire.put_non_gestures(self.non_gestures)
+            yield from index.put_non_gestures(self.non_gestures)
 
     def _current(self, like: Edit) -> Edit:
         gestures = {name: self.gestures.get(name) for name in like.gestures}
@@ -134,12 +134,12 @@ class Collection:
         only_removes = not any(edit.gestures.values())
         for name, gesture in edit.gestures.items():
             with self._templates.of(name):
-                yield from self.repertoire.put(name, gesture)
+                yield from self.index.put(name, gesture)
             if only_removes:  # a removal takes no step of its own, so that a rename leaves no gap
                 yield None
         if edit.non_gestures is not None:
             with self._templates.of(_NON_GESTURES):
-                yield from self.repertoire.put_non_gestures(edit.non_gestures)
+                yield from self.index.put_non_gestures(edit.non_gestures)
         log.info("%s", summary)
         self._bus.publish(topics.GESTURES)
 

@@ -67,7 +67,7 @@ class Daemon:
             systemd.notify("READY=1")
             self._note_unknown_names()
             systemd.feed_watchdog(self._loop)
-            count = len(self._collection.repertoire.entries)
+            count = len(self._collection.index.entries)
             log.info("ready, with %d gesture(s) from %s", count, self._config.store_path)
             self._loop.run()
             systemd.notify("STOPPING=1")
@@ -81,7 +81,7 @@ class Daemon:
         """Only a warning: they may be slips, or gestures that are yet to be enrolled."""
         named = {name for context in self._config.context.values() for name in context.commands}
         named |= {self._config.enroll.gesture or ""}
-        for name in sorted(named - self._collection.repertoire.entries.keys() - {""}):
+        for name in sorted(named - self._collection.index.entries.keys() - {""}):
             log.warning("the config names the gesture %r, which is not enrolled", name)
 
     def _watch_signals(self) -> None:
@@ -131,7 +131,7 @@ class Daemon:
             "config": str(self._config_path) if self._config_path else None,
             "config_error": self._reload_error,
             "store": str(self._config.store_path),
-            "gestures": len(self._collection.repertoire.entries),
+            "gestures": len(self._collection.index.entries),
             "non_gestures": len(self._collection.non_gestures),
             "devices": [surface._asdict() for surface in pipeline.hub.surfaces()],
             "problems": pipeline.hub.problems(),

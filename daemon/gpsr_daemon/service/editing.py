@@ -27,9 +27,9 @@ def review(collection: Collection, request: requests.Review, *, any_manner: bool
 
 def look_over(collection: Collection, gesture: Gesture, strokes: Ink) -> Reply:
     """Which gestures this sample of `gesture` resembles, and whether it is unlike its own."""
-    repertoire = collection.repertoire
+    index = collection.index
     try:
-        found = repertoire.recognizer.review(gesture.name, strokes, repertoire.rivals(gesture))
+        found = index.recognizer.review(gesture.name, strokes, index.rivals(gesture))
     except UnusableInkError as error:
         raise GpsrError(error.reason, str(error)) from None
     return {
@@ -86,7 +86,7 @@ def set_options(collection: Collection, request: requests.Set) -> Job[Reply]:
 
 def rename(collection: Collection, request: requests.Rename) -> Job[Reply]:
     gesture = _changed(collection.get(request.name), name=request.to)
-    if request.to in collection.repertoire.entries:
+    if request.to in collection.index.entries:
         raise GpsrError("exists", f"there is already a gesture called {request.to!r}")
     edit = Edit({request.name: None, request.to: gesture})
     return (yield from collection.commit(edit, f"renamed {request.name!r} to {request.to!r}"))
@@ -110,7 +110,7 @@ def _with_sample(
     sample = Sample(strokes=tuple(filter(None, request.strokes)), mm=request.mm)
     old = collection.gestures.get(request.name)
     if old is None:
-        if declared := collection.repertoire.entries.get(request.name):
+        if declared := collection.index.entries.get(request.name):
             old = declared.gesture  # the drawing takes its place, with its command and options
             return replace(old, manner=request.manner or old.manner, samples=(sample,))
         return Gesture(name=request.name, manner=request.manner or PLAIN, samples=(sample,))

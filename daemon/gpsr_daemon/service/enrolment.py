@@ -10,9 +10,9 @@ from gpsr_daemon.bus.publisher import Publisher
 from gpsr_daemon.contact import Surface
 from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Sample
-from gpsr_daemon.ink.motion import apart, size_of
-from gpsr_daemon.ink.segmenter import CAPTURED, Verdict
 from gpsr_daemon.loop import Alarm, Callback, Loop, now
+from gpsr_daemon.pipeline.motion import apart, size_of
+from gpsr_daemon.pipeline.segmenter import CAPTURED, Verdict
 from gpsr_daemon.service import editing
 from gpsr_daemon.service.collection import Collection
 from gpsr_daemon.service.feeds import Feeds

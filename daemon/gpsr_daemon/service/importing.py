@@ -84,7 +84,7 @@ class Importer:
 
     def _commit(self, batch: _Batch, may_replace: bool) -> Job[Reply]:
         collection = self._collection
-        taken = [name for name in batch.gestures if name in collection.repertoire.entries]
+        taken = [name for name in batch.gestures if name in collection.index.entries]
         if taken and not may_replace:
             names = ", ".join(map(repr, taken[:NAMES_SHOWN]))
             more = f" and {len(taken) - NAMES_SHOWN} more" if len(taken) > NAMES_SHOWN else ""

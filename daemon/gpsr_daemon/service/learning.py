@@ -1,19 +1,20 @@
 """Learning from use: the user says what the last gesture was. Nothing is learned unasked."""
 
-from collections import deque
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from gpsr_core import least_useful
+from gpsr_core import MAX_STROKES, least_useful
 from gpsr_daemon.bus import requests
 from gpsr_daemon.bus.control import Reply
 from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Gesture, Ink, Sample
-from gpsr_daemon.ink.motion import Motion
-from gpsr_daemon.ink.segmenter import Verdict
 from gpsr_daemon.limits import MAX_SAMPLES
 from gpsr_daemon.loop import Alarm, Loop, now
+from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.motion import Motion
+from gpsr_daemon.pipeline.segmenter import ALREADY_FIRED, Verdict
+from gpsr_daemon.pipeline.waiting import LATEST_MS
 from gpsr_daemon.service.collection import Collection, Edit
 from gpsr_daemon.service.editing import look_over, not_blocking
 from gpsr_daemon.service.jobs import Job
@@ -22,9 +23,8 @@ MEMORY_S = 60
 """Ink may be a signature or a PIN, so it is kept no longer than a correction takes."""
 MAX_LEARNED = 8
 MAX_NON_GESTURES = 64
-MAX_PIECES = 8
-"""A multistroke gesture that was missed came out as one verdict a stroke."""
-PIECE_GAP_MS = 2000
+CLOSER = 1.1
+"""Ink is another gesture's if it fires that one, with a score this many times its own gesture's."""
 
 
 def ink_of(motions: Sequence[Motion]) -> Ink:
@@ -41,20 +41,24 @@ class Learner:
         self.number = 0
         """Of the last verdict that can be corrected."""
         self._collection = collection
-        self._recent: deque[Verdict] = deque(maxlen=MAX_PIECES)
+        self._last: Sequence[Motion] = ()
+        self._drawing: Sequence[Motion] = ()
+        """The last verdict's ink, after any earlier parts of it that a slow hand drew."""
+        self._fired: str | None = None
         self._taught: list[Sample] = []
         self._expiry = Alarm(loop, self.forget)
 
     def remember(self, verdict: Verdict) -> int | None:
         """Return the verdict's number, if it is of a shape that can be learned."""
-        if {motion.form for motion in verdict.motions} - {"tap"} != {"shape"}:
+        motions, match, _ = verdict
+        if {motion.form for motion in motions} - {"tap", "long tap"} != {"shape"}:
             self.forget()
             return None
-        if self._recent:
-            last, new = self._recent[-1].motions[-1], verdict.motions[0]
-            if new.began - last.ended > PIECE_GAP_MS or new.manner != last.manner:
-                self.forget()
-        self._recent.append(verdict)
+        earlier = [motion for motion in self._drawing if motion.began < motions[0].began]
+        self._last = motions
+        self._drawing = [*earlier, *motions] if _continues(earlier, motions) else motions
+        if match.reason != ALREADY_FIRED:
+            self._fired = match.name
         self._taught = []
         self._expiry.set(now() + MEMORY_S * 1000)
         self.number += 1
@@ -64,7 +68,7 @@ class Learner:
         """Pick the ink now: by the time that the job runs, there may be a newer gesture."""
         if request.name is not None and request.no_gesture:
             raise GpsrError("bad_request", "give a name or no_gesture, not both")
-        if not self._recent:
+        if not self._last:
             cause = f"no shape was drawn in the last {MEMORY_S} s; draw it again, then correct it"
             raise GpsrError("nothing_to_correct", cause)
         if request.verdict not in (None, self.number):
@@ -72,11 +76,12 @@ class Learner:
                 "stale", "only the last gesture can be corrected, and that is a newer one"
             )
         if request.no_gesture:
-            return self._refuse(self._recent[-1].motions, self._taught)
-        name = self._recent[-1].match.name if request.name is None else request.name
+            return self._refuse(self._last, self._taught)
+        name = self._fired if request.name is None else request.name
         if name is None:
             raise GpsrError("nothing_to_correct", "the last gesture was rejected; say which it was")
-        return self._learn(name, list(self._recent), self._taught)
+        motions = self._last if name == self._fired else self._drawing
+        return self._learn(name, motions, self._taught, request.force)
 
     def unlearn(self) -> Job[Reply]:
         """Drop all that corrections have taught."""
@@ -85,16 +90,20 @@ class Learner:
         edit = Edit(self._without(learned).gestures, ())
         return (yield from collection.commit(edit, "forgot every correction"))
 
-    def _learn(self, name: str, recent: list[Verdict], taught: list[Sample]) -> Job[Reply]:
+    def _learn(
+        self, name: str, motions: Sequence[Motion], taught: list[Sample], force: bool
+    ) -> Job[Reply]:
         collection = self._collection
-        gesture, manner = collection.get(name), recent[-1].motions[0].manner
+        gesture, manner = collection.get(name), motions[0].manner
         if manner != gesture.manner:
             cause = f"{name!r} is drawn with {gesture.manner}, and this was drawn with {manner}"
             raise GpsrError("other_manner", cause)
-        sample = Sample(strokes=self._best_ink(name, recent), mm=True, learned=True)
-        found = look_over(collection, gesture, sample.strokes)
+        sample = Sample(strokes=ink_of(motions), mm=True, learned=True)
         undone = self._without(taught)
+        if not force:
+            self._require_unclaimed(gesture, sample.strokes, undone)
         gesture = _bounded(undone.gestures.get(name) or gesture, sample)
+        found = look_over(collection, gesture, sample.strokes)
         kept = yield from not_blocking(undone.non_gestures or (), sample.strokes, new_gesture=False)
         edit = Edit(
             {**undone.gestures, name: gesture}, None if kept == collection.non_gestures else kept
@@ -112,19 +121,21 @@ class Learner:
         taught.append(sample)
         return {**reply, "gesture": None}
 
-    def _best_ink(self, name: str, recent: list[Verdict]) -> Ink:
-        """Of the endings of what was drawn, one with as many strokes as a sample, if any has."""
-        recognizer, among = self._collection.repertoire.recognizer, frozenset([name])
-        counts = {len(sample.strokes) for sample in self._collection.get(name).samples}
-
-        def fit(ink: Ink) -> tuple[int, float]:
-            return -min(abs(len(ink) - n) for n in counts), recognizer.recognize(ink, among).score
-
-        endings = (recent[start:] for start in reversed(range(len(recent))))
-        return max((ink_of([m for v in ending for m in v.motions]) for ending in endings), key=fit)
+    def _require_unclaimed(self, gesture: Gesture, ink: Ink, undone: Edit) -> None:
+        """Refuse ink that is plainly another gesture, which would then fire this one or neither."""
+        index = self._collection.index
+        rivals = index.rivals(gesture) - index.switched_off - undone.gestures.keys()
+        other = index.recognizer.recognize(ink, rivals - {gesture.name})
+        own = index.recognizer.recognize(ink, frozenset([gesture.name]))
+        if other.name is not None and other.score > CLOSER * own.score:
+            raise GpsrError(
+                "resembles",
+                f"that drawing is much more like {other.name!r} than {gesture.name!r}, so learning "
+                f"it would take {other.name!r}'s ink; draw it again, or insist with --force",
+            )
 
     def _without(self, learned: Sequence[Sample]) -> Edit:
-        """A second word on the same ink replaces the first."""
+        """Correcting the same drawing again replaces the earlier correction."""
         unwanted = set(map(id, learned))
         gestures: dict[str, Gesture | None] = {}
         for name, gesture in self._collection.gestures.items() if learned else ():
@@ -137,8 +148,22 @@ class Learner:
 
     def forget(self) -> None:
         """Later ink has come, so what is remembered is no longer the last gesture."""
-        self._recent.clear()
+        self._last = self._drawing = ()
         self._taught = []
+
+
+def _continues(earlier: Sequence[Motion], later: Sequence[Motion]) -> bool:
+    """Whether later ink joins up with earlier ink, and is not a new attempt drawn over it."""
+    if not earlier or earlier[0].manner != later[0].manner:
+        return False
+    if later[0].began - earlier[-1].ended > LATEST_MS or len(earlier) + len(later) > MAX_STROKES:
+        return False
+    first, second = Figure(earlier), Figure(later)
+    if first.straight and second.straight and first.runs_with(second, either_way=True):
+        return not (first.covers(second) or first.is_far_from(second))
+    if first.straight or second.straight:
+        return not first.is_far_from(second)
+    return first.touches(second) and not first.covers(second)
 
 
 def _bounded(gesture: Gesture, new: Sample) -> Gesture:

@@ -7,7 +7,6 @@ from gpsr_daemon.bus.control import Reply
 from gpsr_daemon.bus.publisher import Publisher
 from gpsr_daemon.config.gestures import Context
 from gpsr_daemon.errors import GpsrError
-from gpsr_daemon.gesture import Gesture
 from gpsr_daemon.loop import Alarm, Loop, now
 
 
@@ -25,10 +24,6 @@ class Meaning:
         self._paused_unleased = False
         self._context_lease = Alarm(loop, self._end_context_lease)
         self._pause_lease = Alarm(loop, lambda: self.pause(self._paused_unleased))
-
-    def command_for(self, gesture: Gesture) -> str | None:
-        own = (gesture.command or gesture.name) if self.rules.others else None
-        return self.rules.commands.get(gesture.name, own) or None
 
     def set_context(self, request: requests.SetContext) -> Reply:
         name = request.name

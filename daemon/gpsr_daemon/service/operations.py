@@ -64,6 +64,7 @@ class Operations:
             case requests.Undo():
                 return collection.undo(request.change)
             case requests.Correct():
+                pipeline.give_up()
                 return pipeline.learner.correct(request)
             case requests.Unlearn():
                 return pipeline.learner.unlearn()

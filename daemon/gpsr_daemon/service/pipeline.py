@@ -11,8 +11,9 @@ from gpsr_daemon.config.file import Config
 from gpsr_daemon.config.trigger import Trigger
 from gpsr_daemon.contact import Press, Surface, Touch
 from gpsr_daemon.devices.hub import Hub
-from gpsr_daemon.ink.segmenter import IGNORED, Segmenter, Verdict
 from gpsr_daemon.loop import Alarm, Loop, now
+from gpsr_daemon.pipeline.matcher import IGNORED
+from gpsr_daemon.pipeline.segmenter import ALREADY_FIRED, Segmenter, Verdict
 from gpsr_daemon.service.collection import Collection
 from gpsr_daemon.service.enrolment import Enrolment
 from gpsr_daemon.service.feeds import Feeds
@@ -61,12 +62,12 @@ class Pipeline:
         self._shortcuts.config = config.enroll
         self.meaning.reconfigure(config.context)
         for device in self._devices.values():
-            device.segmenter.reconfigure(config.recognition, self._collection.repertoire)
+            device.segmenter.reconfigure(config.recognition, self._collection.index)
         self.hub.reconfigure(config.device, pads=bool(config.enroll.button))
 
     def commands(self) -> list[str]:
         """All that can be published, in any context of the config."""
-        gestures = (entry.gesture for entry in self._collection.repertoire.entries.values())
+        gestures = (entry.gesture for entry in self._collection.index.entries.values())
         found = {g.command or g.name for g in gestures if g.name != self._config.enroll.gesture}
         for context in self._config.context.values():
             found.update(context.commands.values(), [context.any_touch or ""])
@@ -91,7 +92,7 @@ class Pipeline:
         if touches:
             device = self._device(surface._replace(id="replay"), trigger)
             self._take(device, touches)
-            self._conclude(device, device.segmenter.advance(math.inf))
+            self._advance(device, math.inf)
 
     def disregard(self, consumed: bool) -> None:
         """Drop the ink that is waiting, and the rest of every stroke in progress."""
@@ -99,17 +100,22 @@ class Pipeline:
             device.segmenter.abandon()
             self.hub.settle(device.surface.id, now(), consumed)
 
+    def give_up(self) -> None:
+        """Reject waiting ink that is no gesture, so that it can be corrected."""
+        for device in self._devices.values():
+            self._conclude(device, device.segmenter.give_up(now()))
+
     def pressed(self, surface: Surface, press: Press) -> None:
         log.debug("%s: pad button %s", surface.name, press.button)
         if not self.meaning.paused:
             self._shortcuts.press(press.button)
 
     def _device(self, surface: Surface, trigger: Trigger | None) -> _Device:
-        repertoire = self._collection.repertoire
-        segmenter = Segmenter(surface, trigger, self._config.recognition, repertoire)
+        index = self._collection.index
+        segmenter = Segmenter(surface, trigger, self._config.recognition, index)
         segmenter.capturing = self.enrolment.name is not None
-        alarm = Alarm(self._loop, lambda: self._conclude(device, segmenter.advance(now())))
-        device = _Device(surface, segmenter, alarm, Alarm(self._loop, segmenter.foresee))
+        alarm = Alarm(self._loop, lambda: self._advance(device, now()))
+        device = _Device(surface, segmenter, alarm, Alarm(self._loop, segmenter.speculate))
         return device
 
     def _take(self, device: _Device, touches: list[Touch]) -> None:
@@ -118,11 +124,18 @@ class Pipeline:
             steps = [[touch.phase, touch.contact, touch.x, touch.y] for touch in touches]
             size = {"width": surface.width, "height": surface.height}
             self.feeds.broadcast({"type": "ink", **_origin(surface), **size, "touches": steps})
+        self._collection.index.set_context(self.meaning.rules)
         verdicts = device.segmenter.feed(touches)
         if not device.segmenter.capturing and (self.meaning.paused or self.meaning.rules.any_touch):
             self._hold_back(device, touches)
         else:
             self._conclude(device, verdicts)
+            if touches[-1].phase == "up" and (motion := device.segmenter.unwanted()):
+                self.hub.settle(surface.id, motion.began, consumed=False)
+
+    def _advance(self, device: _Device, time: float) -> None:
+        self._collection.index.set_context(self.meaning.rules)
+        self._conclude(device, device.segmenter.advance(time))
 
     def _hold_back(self, device: _Device, touches: list[Touch]) -> None:
         """While paused, or while any touch has one meaning, no ink is a gesture."""
@@ -155,9 +168,11 @@ class Pipeline:
         match, meaning = verdict.match, self.meaning
         if meaning.paused or meaning.rules.any_touch:
             return False  # that began while this ink was waiting
-        entry = None if match.name is None else self._collection.repertoire.entries[match.name]
-        command = meaning.command_for(entry.gesture) if entry else None
-        if command is None:
+        entry = None if match.name is None else self._collection.index.entries[match.name]
+        command = meaning.rules.command_for(entry.gesture) if entry else None
+        if match.reason == ALREADY_FIRED:
+            log.debug("that stroke finished a drawing which has already fired")
+        elif command is None:
             match = match._replace(reason=match.reason or "no_command")
             self._bus.publish(topics.REJECTED, reason=match.reason, **_origin(surface))
         elif match.name == self._config.enroll.gesture:
@@ -169,7 +184,7 @@ class Pipeline:
             ink = {"strokes": ink_of(verdict.motions), "manner": verdict.motions[0].manner}
             outcome = {**describe(match), "command": command, "verdict": number}
             self.feeds.broadcast({"type": "verdict", **_origin(surface), **ink, **outcome})
-        return command is not None
+        return command is not None or match.reason == ALREADY_FIRED
 
     def _publish(self, surface: Surface, command: str, gesture: str | None, score: float) -> None:
         self._bus.publish(

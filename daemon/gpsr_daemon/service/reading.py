@@ -5,7 +5,7 @@ from msgspec.structs import asdict
 from gpsr_core import Match, synthesize
 from gpsr_daemon.bus import requests
 from gpsr_daemon.bus.control import Reply
-from gpsr_daemon.ink.repertoire import Entry
+from gpsr_daemon.pipeline.gesture_index import Entry
 from gpsr_daemon.service.collection import Collection
 from gpsr_daemon.service.editing import look_over
 
@@ -14,14 +14,14 @@ PAGE_POINTS = 10_000
 
 
 def list_gestures(collection: Collection) -> Reply:
-    entries = collection.repertoire.entries
+    entries = collection.index.entries
     return {"gestures": [_outline(entries[name]) for name in sorted(entries)]}
 
 
 def show(collection: Collection, request: requests.Show) -> Reply:
-    entry = collection.repertoire.entries.get(request.name)
+    entry = collection.index.entries.get(request.name)
     gesture = entry.gesture if entry else collection.get(request.name)
-    reply = _outline(entry or Entry(gesture, "shape", declared=False, multistroke=False))
+    reply = _outline(entry or Entry(gesture, "shape", declared=False))
     reply |= {
         "ink": [asdict(sample) for sample in gesture.samples],
         "variants": [],
@@ -36,10 +36,8 @@ def show(collection: Collection, request: requests.Show) -> Reply:
 
 
 def recognize(collection: Collection, request: requests.Recognize) -> Reply:
-    repertoire = collection.repertoire
-    return describe(
-        repertoire.recognizer.recognize(request.strokes, repertoire.shapes(request.manner))
-    )
+    index = collection.index
+    return describe(index.recognizer.recognize(request.strokes, index.shapes(request.manner)))
 
 
 def export(collection: Collection, request: requests.Export) -> Reply:

@@ -45,7 +45,7 @@ class Shortcuts:
     def start(self) -> None:
         if self._enrolment.name is not None:
             return
-        entries = self._collection.repertoire.entries
+        entries = self._collection.index.entries
         name = next((name for name in self.config.shortcuts if name not in entries), None)
         if name is None:
             self._enrolment.report("full")

@@ -1,1 +1,0 @@
-"""Fit the learned metric on synthetic shapes. Needs PyTorch; see docs/recognition.md."""

@@ -1,0 +1,51 @@
+"""Gestures that the config describes, as synthetic samples."""
+
+import itertools
+
+from gpsr_daemon.config.file import Config
+from gpsr_daemon.config.gestures import DIRECTIONS, TOUCH_FORMS, Declaration
+from gpsr_daemon.gesture import Gesture, Ink, Sample
+
+
+def declarations(config: Config) -> dict[str, Declaration]:
+    """The stock set and the [[gesture]] tables; each replaces a stock one of its name or shape."""
+    stock = [Declaration(name=name, shape=name) for name in config.recognition.stock_names]
+    taken = {declaration.drawn_as for declaration in config.gesture}
+    stock = [declaration for declaration in stock if declaration.drawn_as not in taken]
+    return {declaration.name: declaration for declaration in (*stock, *config.gesture)}
+
+
+def as_gesture(declaration: Declaration) -> Gesture:
+    """A tap, hold or pinch has no shape, and so no samples."""
+    form, either_direction = declaration.form, declaration.either_direction
+    if either_direction is None and form.split()[0] in DIRECTIONS:
+        either_direction = False  # its words say which way it goes
+    return Gesture(
+        name=declaration.name,
+        command=declaration.command,
+        either_direction=either_direction,
+        any_rotation=declaration.any_rotation,
+        immediate=declaration.immediate,
+        edge=declaration.edge,
+        region=declaration.region,
+        manner=declaration.manner,
+        samples=() if form in TOUCH_FORMS else tuple(Sample(strokes=ink) for ink in _inks(form)),
+    )
+
+
+def _inks(form: str) -> list[Ink]:
+    legs = form.split()
+    if legs[0] not in DIRECTIONS:
+        from gpsr_core.shapes import SHAPES
+
+        return [tuple(tuple(map(tuple, stroke.tolist())) for stroke in SHAPES[form])]
+    # Words say nothing of proportion, so cover even legs, and a long first or last one.
+    lengths = {(1,) * len(legs)}
+    if len(legs) == 2 and DIRECTIONS[legs[0]] != tuple(-step for step in DIRECTIONS[legs[1]]):
+        lengths |= {(2, 1), (1, 2)}
+    return [(_path(legs, scales),) for scales in sorted(lengths)]
+
+
+def _path(legs: list[str], scales: tuple[int, ...]) -> tuple[tuple[float, ...], ...]:
+    steps = (complex(*DIRECTIONS[leg]) * scale for leg, scale in zip(legs, scales, strict=True))
+    return tuple((point.real, point.imag) for point in itertools.accumulate(steps, initial=0j))

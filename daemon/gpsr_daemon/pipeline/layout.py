@@ -1,0 +1,89 @@
+"""Where strokes lie beside each other. Distances are shares of the larger drawing's size."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from gpsr_core.geometry import Trace, as_trace, resample
+from gpsr_daemon.pipeline.motion import Motion
+
+FAR, FAR_MM = 1.0, 25.0
+"""Strokes whose boxes are further apart than both of these are not one drawing."""
+DOT_REACH = 0.75
+"""The same for a tap. People often tap something just after a swipe."""
+CONCENTRIC = 0.33
+LIKE_SIZE = 0.6
+"""The least ratio between the sizes of two attempts at one gesture."""
+TOUCHING, TOUCHING_MM = 0.13, 3.0
+STRAIGHT = 0.85
+"""The ends of a straight stroke are at least this share of its length apart."""
+PARALLEL = math.radians(33)
+POINTS = 32
+"""In each stroke."""
+
+
+class Figure:
+    """The ink of some motions. Points are complex numbers, in millimetres."""
+
+    def __init__(self, motions: Sequence[Motion]) -> None:
+        self.motions = motions
+        self.taps = all(motion.form != "shape" for motion in motions)
+        left, top, _, _ = map(min, *(motion.box for motion in (*motions, motions[0])))
+        _, _, right, bottom = map(max, *(motion.box for motion in (*motions, motions[0])))
+        self._extent = complex(right - left, bottom - top)
+        self._centre: complex = complex(left + right, top + bottom) / 2
+        self.size: float = max(right - left, bottom - top)
+
+    @cached_property
+    def straight(self) -> bool:
+        """Whether it is one straight stroke, as a swipe is."""
+        if len(self.motions) > 1 or self.taps:
+            return False
+        (stroke,) = self._strokes
+        return bool(abs(stroke[-1] - stroke[0]) >= STRAIGHT * np.abs(np.diff(stroke)).sum())
+
+    def is_far_from(self, other: "Figure") -> bool:
+        offset, room = self._centre - other._centre, (self._extent + other._extent) / 2
+        gap = math.hypot(max(abs(offset.real) - room.real, 0), max(abs(offset.imag) - room.imag, 0))
+        reach = DOT_REACH if self.taps or other.taps else FAR
+        return gap > max(reach * max(self.size, other.size), FAR_MM)
+
+    def is_around(self, other: "Figure") -> bool:
+        """Whether they have about the same centre."""
+        return abs(self._centre - other._centre) <= CONCENTRIC * max(self.size, other.size)
+
+    def is_as_large_as(self, other: "Figure") -> bool:
+        return self.size >= LIKE_SIZE * other.size
+
+    def covers(self, other: "Figure") -> bool:
+        """Whether they are on the same spot, at about the same size."""
+        return self.is_around(other) and self.is_as_large_as(other) and other.is_as_large_as(self)
+
+    def joints(self, other: "Figure") -> int:
+        """At how many places an end of one of its strokes lies on the other's ink."""
+        reach = max(TOUCHING * max(self.size, other.size), TOUCHING_MM)
+        ends = self._strokes[:, [0, -1]].ravel()
+        landed = ends[np.abs(ends[:, None] - other._strokes.ravel()).min(axis=1) <= reach]
+        return int(len(landed) > 0) + int(np.abs(landed - landed[:1]).max(initial=0) > 2 * reach)
+
+    def touches(self, other: "Figure") -> bool:
+        return bool(self.joints(other) or other.joints(self))
+
+    def runs_with(self, swipe: "Figure", *, either_way: bool = False) -> bool:
+        """Whether each of its strokes goes, from start to end, the way that `swipe` does."""
+        (heading,) = swipe._chords()
+        angles = (
+            abs(cmath.phase(chord * heading.conjugate())) for chord in self._chords() if chord
+        )
+        return all(min(a, math.pi - a if either_way else a) <= PARALLEL for a in angles)
+
+    def _chords(self) -> list[complex]:
+        return [complex(*m.points[-1][:2]) - complex(*m.points[0][:2]) for m in self.motions]
+
+    @cached_property
+    def _strokes(self) -> Trace:
+        paths = (np.array(motion.points)[:, :2] for motion in self.motions)
+        return as_trace(np.array([resample(path, POINTS) for path in paths]))

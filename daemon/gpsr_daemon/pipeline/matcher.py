@@ -1,0 +1,118 @@
+"""Matches one device's strokes with the gestures that can fire there now."""
+
+from collections.abc import Sequence
+
+from gpsr_core import Beginning, Match
+from gpsr_daemon.contact import Surface
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
+from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.motion import Form, Motion
+
+SIZE_SHARE = 0.3
+"""Of the smallest sample. The recogniser sees shape alone, and the stem of a handwritten `t` is a
+perfect swipe; but one writer's gestures seldom vary by a factor of three."""
+UNDERSIZE, UNDERSIZE_AMPLE = 0.65, 1.4
+"""Ink under this share of that sample, and this many times the ample size, may be a mere part."""
+AMPLE_MM = 22.0
+"""Larger than handwriting, and so enough even for a gesture that was enrolled on a wall screen."""
+AMPLE_SHARE = 0.3
+"""The same for a small surface, as a share of its shorter side."""
+NOMINAL_MM = 39.0
+"""Stands in for the size of a gesture that was not drawn on a device."""
+LARGE_PART, OVERSIZE = 0.55, 1.6
+"""Ink is no lesser part of a gesture that would then be this many times its samples' size."""
+REMEMBERED = 32
+
+IGNORED = Match(None, 0.0, None, ())
+"""For what was never an attempt at a gesture, such as an unbound tap. It is not even announced."""
+
+
+class Matcher:
+    def __init__(self, index: GestureIndex, surface: Surface) -> None:
+        self.index = index
+        self._surface = surface
+        self._ample = min(AMPLE_MM, AMPLE_SHARE * min(surface.width, surface.height))
+        self._answers: dict[object, tuple[Sequence[Motion], Match]] = {}
+
+    def match(self, motions: Sequence[Motion]) -> Match:
+        """The same ink is recognised only once, until `forget` or until the gestures change."""
+        ink = [(id(motion.points), len(motion.points)) for motion in motions]
+        key = self.index.edition, motions[0].manner, *ink
+        if key not in self._answers:
+            if len(self._answers) >= REMEMBERED:
+                del self._answers[next(iter(self._answers))]
+            self._answers[key] = tuple(motions), self._match(motions)  # which keeps the ids in use
+        return self._answers[key][1]
+
+    def explain(self, motions: Sequence[Motion]) -> Match:
+        """`match`, but ink that matches nothing may name a gesture that is switched off."""
+        match = self.match(motions)
+        if match.reason in ("no_match", "no_gestures") and self.index.switched_off:
+            off = self._recognize(motions, switched_off=True)
+            if off.name in self.index.switched_off:
+                return off._replace(reason="no_command")
+        return match
+
+    def forget(self) -> None:
+        self._answers.clear()
+
+    def beginnings(self, motions: Sequence[Motion]) -> list[Beginning]:
+        """The gestures that further strokes could make of this ink."""
+        figure, (here, anywhere) = Figure(motions), self._among("shape", motions[0])
+        strokes = [motions[0].points[:1]] if figure.taps else [motion.points for motion in motions]
+        found = self.index.recognizer.beginnings(strokes, anywhere | here if here else anywhere)
+        return [
+            beginning
+            for beginning in found
+            if beginning.share > LARGE_PART
+            or (sizes := self.index.sizes(beginning.name)) is None
+            or figure.size <= OVERSIZE * beginning.share * sizes.largest
+        ]
+
+    def is_undersized(self, figure: Figure, name: str) -> bool:
+        sizes = self.index.sizes(name)
+        usual = min(UNDERSIZE * sizes.smallest, UNDERSIZE_AMPLE * self._ample) if sizes else 0
+        return figure.size < usual
+
+    def bound(self, form: Form, motion: Motion) -> Match:
+        """The gesture for a tap, hold or pinch at this place."""
+        here, anywhere = self._among(form, motion)
+        name = min(here or anywhere, default=None)
+        return IGNORED if name is None else Match(name, 1.0, None, ())
+
+    def _match(self, motions: Sequence[Motion]) -> Match:
+        figure = Figure(motions)
+        if figure.taps:
+            return IGNORED
+        match = self._recognize(motions)
+        if match.name is not None and self._is_too_small(figure, match.name):
+            return match._replace(name=None, reason="too_small")
+        return match
+
+    def _recognize(self, motions: Sequence[Motion], switched_off: bool = False) -> Match:
+        """A gesture that must start here comes before one that can start anywhere."""
+        here, anywhere = self._among("shape", motions[0], switched_off)
+        recognize, strokes = self.index.recognizer.recognize, [motion.points for motion in motions]
+        if not here:
+            return recognize(strokes, anywhere)
+        match = recognize(strokes, here)
+        between = match.reason == "ambiguous"
+        fits = between and match.score >= match.candidates[0].threshold
+        if match.name is not None or fits or not anywhere:
+            return match
+        other = recognize(strokes, anywhere)
+        return match if between and other.name is None else other
+
+    def _among(
+        self, form: Form, motion: Motion, switched_off: bool = False
+    ) -> tuple[frozenset[str], frozenset[str]]:
+        return self.index.starting(form, motion, self._surface, switched_off)
+
+    def _is_too_small(self, figure: Figure, name: str) -> bool:
+        if figure.size >= self._ample:
+            return False
+        if sizes := self.index.sizes(name):
+            return figure.size < SIZE_SHARE * sizes.smallest
+        # Samples in an app's own units may well have been small; doubt only likely letters.
+        likely_letter = self.index.entries[name].declared or figure.straight
+        return likely_letter and figure.size < SIZE_SHARE * NOMINAL_MM

@@ -1,0 +1,73 @@
+"""A motion is what a hand does between touching the surface and leaving it."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+from gpsr_daemon.config.trigger import Edge, Region
+from gpsr_daemon.contact import Surface
+from gpsr_daemon.gesture import Manner
+
+Point: TypeAlias = tuple[float, float, float]
+"""Millimetres, millimetres, milliseconds."""
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
+
+Form: TypeAlias = Literal[
+    "shape",
+    "tap",
+    "long tap",  # a hold that nothing is bound to
+    "double tap",
+    "hold",
+    "pinch in",
+    "pinch out",
+    "cancelled",  # held still before the lift
+    "unclear",  # fingers that neither move together nor pinch
+    "too_large",
+    "half_seen",  # the device lost some of it
+    "untriggered",  # meant for another program
+]
+
+EDGE_MM = 10.0
+"""A finger that slides in from the bezel is first seen some way inside."""
+EDGE_SHARE = 0.12
+"""The most of a small screen that its edge may take up."""
+
+
+class Motion(NamedTuple):
+    form: Form
+    points: Sequence[Point]
+    """Of the finger that went furthest."""
+    manner: Manner
+    box: Box
+    began: float
+    ended: float
+
+    @property
+    def size(self) -> float:
+        """The longer side of its box."""
+        left, top, right, bottom = self.box
+        return max(right - left, bottom - top)
+
+
+def size_of(strokes: Sequence[Sequence[Sequence[float]]]) -> float:
+    """The longer side of the bounding box."""
+    xs = [point[0] for stroke in strokes for point in stroke]
+    ys = [point[1] for stroke in strokes for point in stroke]
+    return max(max(xs) - min(xs), max(ys) - min(ys))
+
+
+def apart(a: Point, b: Point) -> float:
+    return math.hypot(a[0] - b[0], a[1] - b[1])
+
+
+def lies_in(point: Point, surface: Surface, edge: Edge | None, region: Region | None) -> bool:
+    x, y = point[0] / surface.width, point[1] / surface.height
+    x, y = min(max(x, 0), 1), min(max(y, 0), 1)
+    if region and not (region[0] <= x <= region[2] and region[1] <= y <= region[3]):
+        return False
+    if edge is None:
+        return True
+    inside = {"left": x, "right": 1 - x, "top": y, "bottom": 1 - y}[edge]
+    across = surface.width if edge in ("left", "right") else surface.height
+    return inside <= min(EDGE_MM / across, EDGE_SHARE)

@@ -1,0 +1,111 @@
+"""The pace of a user's hand, read from the times in their samples."""
+
+import cmath
+import math
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+
+from gpsr_core.geometry import arc_lengths
+from gpsr_daemon.gesture import Sample
+from gpsr_daemon.pipeline.layout import PARALLEL, STRAIGHT
+
+PAUSE_FACTOR, PAUSE_MARGIN_MS = 2.2, 850
+"""Nine in ten of the samples' pauses are under some length. A hand may pause for this many times
+that, or for this much longer, whichever is less."""
+HESITATION = 1.3
+"""Times the longest pause in one gesture's samples. People stop to think at the same place."""
+SHORTEST_PAUSE_MS, LONGEST_PAUSE_MS = 450, 2500
+SKIP_MS = 30
+"""A shorter gap is the device losing the pen, and no pause."""
+SHORTEST_LEG_MM = 10.0
+FINISH = 0.2
+"""A leg slows down over this last share of its way, where a swipe lifts in flight."""
+SLUGGISH = 0.55
+"""Of the user's usual swipe: a slower stroke is drawn rather than flicked."""
+FLICK_MM_S = 200.0
+"""Stands in for that speed when no swipe has been drawn as a sample."""
+OUTPACING = 1.6
+"""A stroke this many times as fast as every first leg in its direction is not one of them."""
+
+TimedStroke: TypeAlias = Sequence[Sequence[float]]
+
+
+class Timing(NamedTuple):
+    """What the samples of one gesture show."""
+
+    pauses: list[float]
+    """Between strokes, in milliseconds."""
+    swipes: list[complex]
+    first_legs: list[complex]
+    """The velocities of straight strokes that are a whole sample, and of those that begin one."""
+
+    @classmethod
+    def of(cls, samples: Iterable[Sample]) -> "Timing":
+        timing = cls([], [], [])
+        for sample in samples:
+            strokes = [stroke for stroke in sample.strokes if stroke]
+            if strokes and all(len(stroke[0]) == len(stroke[-1]) == 3 for stroke in strokes):
+                gaps = (later[0][2] - earlier[-1][2] for earlier, later in pairwise(strokes))
+                timing.pauses.extend(gap for gap in gaps if gap > SKIP_MS)
+                if sample.mm and (first := velocity(strokes[0])):
+                    (timing.first_legs if len(strokes) > 1 else timing.swipes).append(first)
+        return timing
+
+
+class Pace:
+    def __init__(self, timings: Mapping[str, Timing]) -> None:
+        pauses = sorted(pause for timing in timings.values() for pause in timing.pauses)
+        swipes = [abs(swipe) for timing in timings.values() for swipe in timing.swipes]
+        self.pause_ms: float | None = None
+        """How long this hand may pause within a drawing, if any sample shows it."""
+        if pauses:
+            long = pauses[len(pauses) * 9 // 10]
+            usual = min(PAUSE_FACTOR * long, long + PAUSE_MARGIN_MS)
+            self.pause_ms = min(max(usual, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS)
+        legs = [abs(leg) for timing in timings.values() for leg in timing.first_legs]
+        self._timings = timings
+        self._leg = statistics.median(legs) if legs else 0
+        self._swipe = statistics.median(swipes) if swipes else None
+
+    def hesitation_ms(self, names: Iterable[str]) -> float:
+        """How long this hand may pause within these gestures, which can be longer than usual."""
+        pauses = (pause for name in names for pause in self._timings[name].pauses)
+        return min(HESITATION * max(pauses, default=0), LONGEST_PAUSE_MS)
+
+    def is_flicked(self, stroke: TimedStroke) -> bool:
+        """Whether a stroke is straight, fast enough for a swipe, and faster than a usual leg."""
+        slowest = SLUGGISH * self._swipe if self._swipe else FLICK_MM_S
+        return abs(velocity(stroke)) >= max(slowest, OUTPACING * self._leg)
+
+    def is_too_slow_for_a_swipe(self, stroke: TimedStroke) -> bool:
+        """Only the user's own swipes can show that."""
+        return self._swipe is not None and 0 < abs(velocity(stroke)) < SLUGGISH * self._swipe
+
+    def is_plainly_the_swipe(self, name: str, stroke: TimedStroke, rivals: Iterable[str]) -> bool:
+        """Whether it has the pace of that swipe's samples, and no rival's sample begins so."""
+        if not self._timings[name].swipes or self.is_too_slow_for_a_swipe(stroke):
+            return False
+        drawn = velocity(stroke)
+        return bool(drawn) and all(
+            abs(drawn) > OUTPACING * abs(leg) or abs(cmath.phase(drawn / leg)) > PARALLEL
+            for rival in rivals
+            for leg in self._timings[rival].first_legs
+        )
+
+
+def velocity(stroke: TimedStroke) -> complex:
+    """Of a straight stroke in mm/s, or else 0. Its finish counts as much as its whole way."""
+    chord = complex(*stroke[-1][:2]) - complex(*stroke[0][:2])
+    if abs(chord) < SHORTEST_LEG_MM:
+        return 0
+    points = np.array([point for point in stroke if len(point) == 3], float)
+    along, times = arc_lengths(points[:, :2]), points[:, 2]
+    whole = times[-1] - times[0]
+    finish = (times[-1] - np.interp((1 - FINISH) * along[-1], along, times)) / FINISH
+    if abs(chord) < STRAIGHT * along[-1] or whole <= 0:
+        return 0
+    return 1000 * chord / math.sqrt(whole * max(finish, whole / 4))

@@ -1,0 +1,197 @@
+"""Whether strokes that come close in time are one drawing, or gestures in a row.
+
+They are one drawing unless they are plainly not: far apart, or each a gesture and the later drawn
+afresh, as a repeat, a retry or another shape is. Strokes that join up are parts of a picture.
+"""
+
+import contextlib
+from collections.abc import Sequence
+
+from gpsr_core import Recognizer, UnusableInkError
+from gpsr_core.features import Probe
+from gpsr_core.ink import parse_ink
+from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.matcher import Matcher
+from gpsr_daemon.pipeline.motion import Motion
+
+MOST_STROKES = 8
+"""Of a gesture that follows other ink with no pause between them."""
+SAMPLE_GAP_MS = 1000
+"""A drawing made again after this long is the next sample, though the wait has not run out."""
+JAGGED, INTRICATE = 3.0, 24.0
+"""A scribble passes one of these, and a gesture does not in the time that another can wait."""
+
+
+def find_break(matcher: Matcher, strokes: Sequence[Motion], pause_ms: float) -> int | None:
+    """Where a new drawing begins among strokes that have yet to be judged, if one does.
+
+    `pause_ms` is the longest that this hand usually pauses within a drawing.
+    """
+    whole = matcher.match(strokes).name
+    for start in range(len(strokes) - 1, max(len(strokes) - MOST_STROKES - 1, 0), -1):
+        earlier, later = Figure(strokes[:start]), Figure(strokes[start:])
+        if whole:
+            if _are_overlaid(matcher, earlier, later, whole):
+                return start
+        elif _are_separate(matcher, earlier, later, pause_ms):
+            return None if matcher.beginnings(strokes) and not earlier.taps else start
+    return None
+
+
+def find_next_sample(strokes: Sequence[Motion]) -> int | None:
+    """Where someone who is enrolling has begun to draw the same thing again, unasked."""
+    for start in range(max(1, len(strokes) - MOST_STROKES), len(strokes)):
+        first, second = Figure(strokes[:start]), Figure(strokes[start:])
+        paused = strokes[start].began - strokes[start - 1].ended >= SAMPLE_GAP_MS
+        if paused and not first.taps and first.covers(second):
+            judge = Recognizer()
+            with contextlib.suppress(UnusableInkError):
+                judge.define("", [[motion.points for motion in first.motions]])
+            if judge.recognize([motion.points for motion in second.motions]).reason is None:
+                return start
+    return None
+
+
+def finishes(
+    matcher: Matcher, fired: Sequence[Motion], strokes: Sequence[Motion], soon: bool
+) -> bool:
+    """Whether `strokes` are the rest of a drawing whose beginning has already fired.
+
+    Unless they came `soon`, within the hand's usual pause, only the whole picture can show that.
+    """
+    earlier, later = Figure(fired), Figure(strokes)
+    if earlier.is_far_from(later) or earlier.taps:
+        return False
+    first, name = matcher.match(fired).name, matcher.match(strokes).name
+    if name and name == first and not later.straight:
+        return False
+    if later.straight and _retraces(Figure(fired[-1:]), later):
+        return False
+    whole = matcher.match([*fired, *strokes]).name
+    if later.taps:
+        return whole is not None and (soon or whole != first)
+    if not soon:
+        return _completes(matcher, earlier, later)
+    if whole and not name:
+        return True
+    if whole not in (None, name, first) and (earlier.straight or later.straight):
+        return True
+    if name and matcher.is_undersized(later, name) and not later.is_as_large_as(earlier):
+        return True
+    if not later.straight:
+        return _is_attached(earlier, later)
+    pace, (stroke,) = matcher.index.pace, strokes
+    if pace.is_too_slow_for_a_swipe(stroke.points):
+        return True
+    if earlier.covers(later):
+        return not (earlier.straight or pace.is_flicked(stroke.points))
+    return later.touches(earlier)
+
+
+def moves_on(waiting: Sequence[Motion], stroke: Motion) -> bool:
+    """Whether a long stroke, still under way, is something new after a gesture that is waiting.
+
+    It is not if it scribbles that out, or if a swipe could be its first leg.
+    """
+    earlier, later = Figure(waiting), Figure([stroke])
+    if earlier.straight:
+        return later.straight and later.runs_with(earlier) and earlier.is_around(later)
+    probe = Probe(parse_ink([stroke.points]))
+    return probe.jaggedness < JAGGED and probe.intricacy < INTRICATE
+
+
+def repeated(matcher: Matcher, strokes: Sequence[Motion]) -> str | None:
+    """The gesture that each of these strokes is, alone."""
+    name = matcher.match(strokes[:1]).name
+    if name is None or matcher.index.entries[name].fewest_strokes > 1:
+        return None
+    return name if all(matcher.match([s]).name == name for s in strokes[1:]) else None
+
+
+def _completes(matcher: Matcher, fired: Figure, later: Figure) -> bool:
+    """Whether a hand that paused too long for the wait is going on with a longer gesture."""
+    strokes, pace = [*fired.motions, *later.motions], matcher.index.pace
+    name, points = matcher.match(later.motions).name, later.motions[0].points
+    if name and not (fired.straight or later.straight or _is_attached(fired, later)):
+        return False
+    if name and pace.is_flicked(points) and fired.covers(later):
+        return False
+    if matcher.match(strokes).name not in (None, name, matcher.match(fired.motions).name):
+        return True
+    leg = later.straight and (name is None or pace.is_too_slow_for_a_swipe(points))
+    return later.touches(fired) and bool(leg or matcher.beginnings(strokes))
+
+
+def _are_overlaid(matcher: Matcher, earlier: Figure, later: Figure, whole: str) -> bool:
+    """Whether ink that passes for the gesture `whole` is two gestures, one over the other."""
+    if matcher.index.entries[whole].fewest_strokes >= len(earlier.motions) + len(later.motions):
+        return False
+    if not (earlier.is_around(later) and (name := matcher.match(later.motions).name)):
+        return False
+    first = matcher.match(earlier.motions).name
+    if first == name == whole:
+        return earlier.covers(later)
+    return first is not None and not (earlier.straight or later.straight)
+
+
+def _are_separate(matcher: Matcher, earlier: Figure, later: Figure, pause_ms: float) -> bool:
+    if earlier.is_far_from(later):
+        return True
+    paused = later.motions[0].began - earlier.motions[-1].ended > pause_ms
+    if later.taps:
+        return paused or matcher.bound("tap", later.motions[0]).name is not None
+    name = matcher.match(later.motions).name
+    first = matcher.match(earlier.motions).name or repeated(matcher, earlier.motions)
+    if name is None:
+        tries = not (first or earlier.straight or later.straight)
+        return tries and paused and earlier.covers(later)
+    if earlier.taps:
+        return True
+    if later.straight:
+        return _is_another_swipe(matcher, earlier, later, first, paused)
+    if paused or first == name:
+        return first == name or not _is_attached(earlier, later)
+    if first:
+        several = len(later.motions) > 1
+        return not (several and earlier.straight) and not _is_attached(earlier, later)
+    return _is_retry(matcher, earlier, later, name)
+
+
+def _is_another_swipe(
+    matcher: Matcher, earlier: Figure, later: Figure, first: str | None, paused: bool
+) -> bool:
+    """For a straight stroke that is a gesture, after ink that is the gesture `first`, or none."""
+    pace, points = matcher.index.pace, later.motions[0].points
+    if first == matcher.match(later.motions).name:
+        return _retraces(earlier, later) or pace.is_flicked(points)
+    if first is None and not paused:
+        attempts = (Figure([motion]) for motion in earlier.motions)
+        return earlier.runs_with(later) and all(each.covers(later) for each in attempts)
+    if _retraces(earlier, later):
+        return True
+    apart = earlier.covers(later) or not later.touches(earlier)
+    return apart and pace.is_flicked(points)
+
+
+def _is_retry(matcher: Matcher, attempts: Figure, later: Figure, name: str) -> bool:
+    """Whether a shape is drawn over failed attempts at it."""
+    if not attempts.covers(later):
+        return False
+    if len(later.motions) == 1:
+        return True
+    nearest = [candidate.name for candidate in matcher.match(attempts.motions).candidates[:1]]
+    return len(attempts.motions) >= len(later.motions) and nearest == [name]
+
+
+def _retraces(earlier: Figure, swipe: Figure) -> bool:
+    """Whether a swipe goes along the same line as the strokes before it, either way."""
+    return earlier.covers(swipe) and earlier.runs_with(swipe, either_way=True) and earlier.straight
+
+
+def _is_attached(earlier: Figure, shape: Figure) -> bool:
+    """Whether a shape hangs on other ink as an arrow's head, a roof or the bowl of a P does."""
+    if earlier.is_around(shape):
+        return False
+    if earlier.straight or not shape.is_as_large_as(earlier):
+        return shape.touches(earlier)
+    return shape.joints(earlier) > 1

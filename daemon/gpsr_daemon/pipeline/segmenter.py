@@ -1,0 +1,245 @@
+"""Groups one device's motions into drawings: touches and time in, verdicts and a deadline out.
+
+A drawing is judged whole, and gives one verdict. `waiting` says when it has ended, and `rows` where
+the next one begins.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from gpsr_core import MAX_STROKES, Match
+from gpsr_daemon.config.gestures import RecognitionConfig
+from gpsr_daemon.config.trigger import Trigger
+from gpsr_daemon.contact import Surface, Touch
+from gpsr_daemon.pipeline import rows
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
+from gpsr_daemon.pipeline.hand import TAP_MM
+from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.matcher import IGNORED, Matcher
+from gpsr_daemon.pipeline.motion import Motion
+from gpsr_daemon.pipeline.speculation import Speculation
+from gpsr_daemon.pipeline.tracker import Tracker
+from gpsr_daemon.pipeline.waiting import LATEST_MS, Waits
+
+DWELL_MS = 1500
+"""How much longer a drawing waits for a contact that is down, but has yet to move."""
+
+CAPTURED = Match(None, 0.0, "captured", ())
+ALREADY_FIRED = "already_fired"
+"""The reason for the rest of a drawing that has given its command. Its verdict has all the ink."""
+
+
+class Verdict(NamedTuple):
+    motions: Sequence[Motion]
+    match: Match
+    decided: float
+
+
+class Segmenter:
+    def __init__(
+        self,
+        surface: Surface,
+        trigger: Trigger | None,
+        config: RecognitionConfig,
+        index: GestureIndex,
+    ) -> None:
+        self.capturing = False
+        """While enrolling: always wait for a further stroke, and recognise nothing."""
+        self._matcher = Matcher(index, surface)
+        self._waits = Waits(self._matcher, config.pause_ms)
+        self._tracker = Tracker(surface, trigger, config.hold_ms)
+        self._speculation = Speculation()
+        self._drawing: list[Motion] = []
+        self._wait_until = math.inf
+        """Infinite while a stroke that belongs to the drawing is under way."""
+        self._fired: list[Motion] = []
+        """The last drawing, if it gave a command."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether a gesture is being drawn."""
+        return bool(self._drawing) or self._tracker.moving
+
+    @property
+    def deadline(self) -> float | None:
+        closing, held = self._closing_time(), self._tracker.deadline
+        earliest = closing if held is None else min(closing, held)
+        return earliest if earliest < math.inf else None
+
+    @property
+    def rest_time(self) -> float | None:
+        """When to call `speculate`, which saves time at the lift and changes no verdict."""
+        trail = self._tracker.lone_stroke
+        return self._speculation.due(trail.points) if trail and not self.capturing else None
+
+    def speculate(self) -> None:
+        if trail := self._tracker.lone_stroke:
+            self._speculation.tried(trail.points)
+            self._matcher.match([*self._drawing, self._tracker.if_lifted_now(trail)])
+
+    def unwanted(self) -> Motion | None:
+        """The last stroke of waiting ink that neither is nor begins a gesture of several strokes.
+
+        A grabbed device need not keep it from the desktop until the verdict.
+        """
+        drawing, matcher = self._drawing, self._matcher
+        if not drawing or self.capturing or drawing[-1].form != "shape" or self._is_gesture():
+            return None
+        begins = any(each.multistroke for each in matcher.beginnings(drawing))
+        return None if begins else drawing[-1]
+
+    def reconfigure(self, config: RecognitionConfig, index: GestureIndex) -> None:
+        self._waits.fixed_ms, self._tracker.hold_ms = config.pause_ms, config.hold_ms
+        self._matcher.index = index
+
+    def feed(self, touches: Iterable[Touch]) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        for touch in touches:
+            if touch.phase != "move" or self._wait_until <= touch.t:
+                verdicts += self.advance(touch.t)
+            if motion := self._tracker.feed(touch):
+                verdicts += self._take(motion, touch.t)
+            elif self._drawing and self._wait_until == math.inf and not self._tracker.drawing:
+                self._wait_until = touch.t  # the stroke under way came to nothing: it was a palm
+        return verdicts
+
+    def advance(self, time: float) -> list[Verdict]:
+        """Meet every deadline up to `time`."""
+        verdicts: list[Verdict] = []
+        while (deadline := self.deadline) is not None and deadline <= time:
+            if deadline == self._tracker.deadline:
+                motion = self._tracker.expire()
+                verdicts += self._take(motion, deadline) if motion else []
+            elif (motion := self._tracker.so_far()) and self._may_belong(motion, deadline):
+                latest = self._drawing[-1].ended + LATEST_MS
+                self._wait_until = latest if deadline < latest else math.inf
+            else:
+                verdicts += self._close(deadline)
+        return verdicts
+
+    def give_up(self, time: float) -> list[Verdict]:
+        """Reject waiting ink now, if it is no gesture: the user is about to say what it was."""
+        waiting = self._drawing and not (self.capturing or self._tracker.drawing)
+        return self._close(time) if waiting and not self._is_gesture() else []
+
+    def abandon(self) -> None:
+        """Forget all ink so far, and the rest of any stroke in progress."""
+        self._tracker.abandon()
+        self._fired = []
+        self._clear()
+
+    def _take(self, motion: Motion, time: float) -> list[Verdict]:
+        if motion.form in ("shape", "tap") or (motion.form == "long tap" and self._drawing):
+            return self._take_stroke(motion, time)
+        if motion.form == "half_seen" and motion.size < TAP_MM and not self._drawing:
+            return [Verdict([motion], IGNORED, time)]  # something lay on the surface
+        if motion.form in ("half_seen", "cancelled", "too_large"):
+            # This may have been the rest of what is waiting, which therefore must not fire.
+            return [Verdict([*self._clear(), motion], _rejection(motion.form), time)]
+        if motion.form == "hold":
+            if self.capturing or self._matcher.bound("hold", motion) is IGNORED:
+                return []  # only a dwell, perhaps, before a stroke
+            self._tracker.abandon()
+        if motion.form in ("untriggered", "long tap"):
+            match = IGNORED
+        elif motion.form == "unclear" or self.capturing:
+            match = _rejection("unclear")
+        else:
+            match = self._matcher.bound(motion.form, motion)
+        return [*self._close(time), Verdict([motion], match, time)]
+
+    def _take_stroke(self, motion: Motion, time: float) -> list[Verdict]:
+        verdicts = []
+        if self._drawing and self._drawing[0].manner != motion.manner:
+            verdicts += self._close(time)
+        strokes = self._drawing = [*self._drawing, motion]
+        if len(strokes) > MAX_STROKES + 1:
+            del strokes[1]  # it is too large already, and need not grow
+        if len(strokes) > 1 and (start := self._find_break()):
+            self._drawing = strokes[:start]
+            verdicts += self._close(time)
+            self._drawing = strokes[start:]
+        waits = self._waits
+        if wait := waits.enrolment if self.capturing else waits.after(self._drawing, self._fired):
+            self._wait_until = motion.ended + wait
+            return verdicts
+        return verdicts + self._close(time)
+
+    def _find_break(self) -> int | None:
+        if self.capturing:
+            return rows.find_next_sample(self._drawing)
+        if self._waits.is_double_tap(self._drawing):
+            return None
+        return rows.find_break(self._matcher, self._drawing, self._waits.pause)
+
+    def _close(self, time: float) -> list[Verdict]:
+        """End the drawing, and judge it."""
+        if not self._drawing or self.capturing:
+            return [Verdict(self._clear(), CAPTURED, time)] if self._drawing else []
+        if self._finishes_the_last():
+            self._fired = [*self._fired, *self._clear()][-MAX_STROKES:]
+            return [Verdict(self._fired, _rejection(ALREADY_FIRED), time)]
+        verdicts = [
+            Verdict(ink, _if_in_time(match, time - ink[-1].ended), time)
+            for ink, match in self._judge()
+        ]
+        last, match, _ = verdicts[-1]
+        if match is not IGNORED:
+            self._fired = list(last) if match.reason is None else []
+        self._clear()
+        return verdicts
+
+    def _judge(self) -> list[tuple[Sequence[Motion], Match]]:
+        """The drawing as one thing, unless it is only taps or one gesture again and again."""
+        strokes, matcher = self._drawing, self._matcher
+        if self._waits.is_double_tap(strokes):
+            return [(strokes, matcher.bound("double tap", strokes[0]))]
+        if Figure(strokes).taps:
+            return [([tap], matcher.bound(tap.form, tap)) for tap in strokes]
+        if not matcher.match(strokes).name and rows.repeated(matcher, strokes):
+            return [([stroke], matcher.match([stroke])) for stroke in strokes]
+        return [(strokes, matcher.explain(strokes))]
+
+    def _finishes_the_last(self) -> bool:
+        fired, strokes = self._fired, self._drawing
+        if not fired or fired[0].manner != strokes[0].manner:
+            return False
+        gap = strokes[0].began - fired[-1].ended
+        soon = gap <= self._waits.finishing
+        return gap <= LATEST_MS and rows.finishes(self._matcher, fired, strokes, soon)
+
+    def _clear(self) -> list[Motion]:
+        strokes, self._drawing, self._wait_until = self._drawing, [], math.inf
+        self._matcher.forget()
+        return strokes
+
+    def _closing_time(self) -> float:
+        tracker = self._tracker
+        if self._wait_until == math.inf or tracker.moving or not tracker.drawing:
+            return self._wait_until
+        latest = math.inf if self.capturing else self._drawing[-1].ended + LATEST_MS
+        return max(self._wait_until, min(self._wait_until + DWELL_MS, latest))
+
+    def _may_belong(self, motion: Motion, time: float) -> bool:
+        """Whether a stroke that is under way could be a part of the drawing."""
+        drawing = Figure(self._drawing)
+        if self.capturing or drawing.taps:
+            return True
+        if drawing.is_far_from(Figure([motion])):
+            return False
+        last_chance = time >= self._drawing[-1].ended + LATEST_MS and self._is_gesture()
+        return not (last_chance and rows.moves_on(self._drawing, motion))
+
+    def _is_gesture(self) -> bool:
+        drawing = self._drawing
+        return bool(self._matcher.match(drawing).name or rows.repeated(self._matcher, drawing))
+
+
+def _if_in_time(match: Match, delay: float) -> Match:
+    late = match.name is not None and match.reason is None and delay > LATEST_MS + 1
+    return match._replace(name=None, reason="too_late") if late else match
+
+
+def _rejection(reason: str) -> Match:
+    return Match(None, 0.0, reason, ())

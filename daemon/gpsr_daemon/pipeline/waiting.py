@@ -1,0 +1,131 @@
+"""How long a drawing waits for a further stroke. Every wait has a cause, and an end.
+
+A gesture waits only if it could be a part of something else that can fire now. Ink that is no
+gesture always waits, as that holds no command back. Times are milliseconds from the lift.
+"""
+
+from collections.abc import Sequence
+
+from gpsr_core import Match
+from gpsr_daemon.pipeline import rows
+from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.matcher import Matcher
+from gpsr_daemon.pipeline.motion import Motion, apart
+
+LATEST_MS = 2900
+"""From a lift to its command, which leaves 100 ms of the promised 3 s for the rest of the way."""
+UNTIMED_PAUSE_MS = 1000
+"""Stands in for the hand's pause, when no sample shows it."""
+FINISHING_MS = 700
+"""Likewise, for how soon after a command a stroke may be the rest of its drawing."""
+BRIEF = 0.55
+"""The share of the pause for which ink waits if it is more likely finished than not."""
+LIKELY = 1.5
+"""Ink is likely unfinished if a part is at most this many times as far as its own gesture."""
+LOOSE_FIT = 0.8
+"""Several strokes that use more than this share of a gesture's tolerance may have more to come."""
+REJECTION_MS, REJECTION_PAUSES = 2000, 2
+"""Ink that is no gesture waits for the longer of this time and this many pauses."""
+ENROLMENT_MS = 2500
+"""While enrolling, when nothing is yet known of the hand or the shape."""
+DOUBLE_TAP_MS = 300
+DOUBLE_TAP_MM = 10.0
+
+
+class Waits:
+    """`fixed_ms` is the config's `pause_ms`, which takes the place of all that is learned."""
+
+    def __init__(self, matcher: Matcher, fixed_ms: float | None) -> None:
+        self._matcher = matcher
+        self.fixed_ms = fixed_ms
+
+    @property
+    def pause(self) -> float:
+        """The longest that this hand usually pauses within a drawing."""
+        return min(self._known_pause or UNTIMED_PAUSE_MS, LATEST_MS)
+
+    @property
+    def finishing(self) -> float:
+        return self._known_pause or FINISHING_MS
+
+    @property
+    def enrolment(self) -> float:
+        return self.fixed_ms or ENROLMENT_MS
+
+    def after(self, drawing: Sequence[Motion], last_fired: Sequence[Motion]) -> float:
+        """`last_fired` is the drawing before, if that gave a command."""
+        matcher, figure = self._matcher, Figure(drawing)
+        if figure.taps:
+            return self._after_taps(drawing)
+        match = matcher.match(drawing)
+        if not (name := match.name or rows.repeated(matcher, drawing)):
+            return self._after_no_gesture(drawing)
+        if matcher.index.entries[name].gesture.immediate or self._repeats(figure, last_fired, name):
+            return 0
+        if matcher.is_undersized(figure, name):
+            return self.pause
+        if figure.straight:
+            return self._after_swipe(drawing, name)
+        return self._after_shape(drawing, name, match) if matcher.index.has_multistrokes else 0
+
+    def is_double_tap(self, drawing: Sequence[Motion]) -> bool:
+        if [motion.form for motion in drawing] != ["tap", "tap"]:
+            return False
+        first, second = drawing
+        return (
+            second.began - first.ended <= DOUBLE_TAP_MS
+            and apart(first.points[0], second.points[0]) <= DOUBLE_TAP_MM * first.manner.fingers**2
+            and self._matcher.bound("double tap", first).name is not None
+        )
+
+    @property
+    def _known_pause(self) -> float | None:
+        return self.fixed_ms or self._matcher.index.pace.pause_ms
+
+    def _after_taps(self, drawing: Sequence[Motion]) -> float:
+        if self.is_double_tap(drawing):
+            return 0
+        if len(drawing) <= 2 and self._matcher.beginnings(drawing):
+            return self.pause
+        return DOUBLE_TAP_MS if self._matcher.bound("double tap", drawing[-1]).name else 0
+
+    def _after_no_gesture(self, drawing: Sequence[Motion]) -> float:
+        matcher = self._matcher
+        if matcher.explain(drawing).name and not matcher.beginnings(drawing):
+            return 0  # it is switched off, and must not hold up what comes next
+        learned = REJECTION_PAUSES * (matcher.index.pace.pause_ms or 0)
+        return self.fixed_ms or min(max(REJECTION_MS, learned), LATEST_MS)
+
+    def _after_swipe(self, drawing: Sequence[Motion], name: str) -> float:
+        """A guest may draw even a one-stroke gesture leg by leg, but only the pace shows that."""
+        index, points = self._matcher.index, drawing[0].points
+        slow = index.pace.is_too_slow_for_a_swipe(points)
+        found = self._matcher.beginnings(drawing) if slow or index.has_multistrokes else []
+        rivals = {each.name for each in found if each.name != name and (slow or each.multistroke)}
+        if not rivals:
+            return 0
+        return self.pause * (BRIEF if index.pace.is_plainly_the_swipe(name, points, rivals) else 1)
+
+    def _after_shape(self, drawing: Sequence[Motion], name: str, match: Match) -> float:
+        index = self._matcher.index
+        finished = name if len(drawing) >= index.entries[name].fewest_strokes else None
+        found = self._matcher.beginnings(drawing)
+        rivals = [each for each in found if each.multistroke and each.name != finished]
+        if likely := {each.name for each in rivals if each.score >= match.score**LIKELY}:
+            return max(self.pause, 0 if self.fixed_ms else index.pace.hesitation_ms(likely))
+        if len(drawing) > 1 and not (match.name and _fits_well(match)):
+            return self.pause
+        return BRIEF * self.pause if rivals else 0
+
+    def _repeats(self, figure: Figure, last_fired: Sequence[Motion], name: str) -> bool:
+        """Whether one stroke is the gesture that has just fired, drawn again on the spot."""
+        return (
+            len(figure.motions) == len(last_fired) == 1
+            and figure.motions[0].began - last_fired[0].ended <= self.finishing + FINISHING_MS
+            and Figure(last_fired).covers(figure)
+            and self._matcher.match(last_fired).name == name
+        )
+
+
+def _fits_well(match: Match) -> bool:
+    return bool(match.score >= match.candidates[0].threshold ** LOOSE_FIT)

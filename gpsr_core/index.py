@@ -1,0 +1,171 @@
+"""The templates of every gesture, and the search for those nearest to some ink.
+
+A slot is one pose of one sample. Ink reaches it by the shorter of two ways. If both are one line,
+the distance is that of their paths, mixed with that of their pictures. Or it is that of their
+pictures alone, plus a cost for having been drawn by another route.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gpsr_core.embedding.networks import DIMENSIONS
+from gpsr_core.features import (
+    FLOW_SIZE,
+    PATH_SHARE,
+    PATH_SIZE,
+    PICTURE_SHARE,
+    PINCHER_WEIGHT,
+    PathFeatures,
+    Probe,
+    quantize,
+)
+from gpsr_core.geometry import Float32Array
+from gpsr_core.table import Among, Ranking, Table
+from gpsr_core.template import (
+    FLOW,
+    LINE,
+    LOOP,
+    MULTISTROKE,
+    OPEN,
+    PATH,
+    PICTURE,
+    PINCHER_SHAPE,
+    Template,
+)
+
+REROUTED = {OPEN: 0.02, LOOP: 0.005, MULTISTROKE: 0.0}
+"""What one stroke pays to match a sample of each form by its picture alone."""
+LIFTS_COST = 0.28
+"""A picture's distance grows by this share, times log(1 + the difference in strokes)."""
+AGAINST = -0.45
+"""Ink whose flow has less than this in common with a sample's runs the other way."""
+OPPOSITE = 0.12
+"""Two loops that run against each other are opposites if their pictures are within this."""
+AGREEING = 0.11
+"""Samples within this mean distance of their average are one way to draw a gesture. The average
+then gets a slot too, as it is closer to the next drawing than any one of them is likely to be."""
+PLAIN, PLAIN_LEAD = 0.045, 0.05
+"""A path this near one gesture, and this much further from every other, needs no picture."""
+
+_FAR = 1e4
+
+
+class _Columns(NamedTuple):
+    """Row i of each array is slot i. A square is half a vector's squared length."""
+
+    pincher: Float32Array
+    path: Float32Array
+    picture: Float32Array
+    flow: Float32Array
+    path_square: Float32Array
+    picture_square: Float32Array
+    strokes: Float32Array
+    lone_cost: Float32Array
+    """What one stroke pays to match by the picture alone."""
+    pieces_cost: Float32Array
+    """What several strokes pay."""
+    against_cost: Float32Array
+    """What ink pays for running the other way."""
+
+
+class Index:
+    """`barred` is a distance beyond every tolerance: ink that pays it ranks, and never fires."""
+
+    def __init__(self, barred: float) -> None:
+        self._barred = barred
+        vectors = PINCHER_SHAPE, (PATH_SIZE,), (DIMENSIONS,), (FLOW_SIZE,)
+        self._table = Table(*vectors, *[()] * (len(_Columns._fields) - len(vectors)))
+        self._columns = _Columns(*self._table.columns)
+
+    def put(self, name: str, templates: Sequence[Template], either_direction: bool | None) -> None:
+        """Make `templates` the whole of gesture `name`."""
+        rows = [self._rows(template, either_direction) for template in templates]
+        self._table.put(name, _with_squares(_with_averages(rows)) if rows else np.zeros(0, "f4"))
+        self._columns = _Columns(*self._table.columns)
+
+    def search(self, probe: Probe, among: Among) -> Ranking:
+        """The closest gestures, best first."""
+        table, slots = self._table, self._columns
+        by_path = self._by_path(probe.path) if probe.path else None
+        if by_path is not None and probe.strokes == 1:
+            ranked = table.nearest(by_path, among)
+            if ranked and ranked[0][0] < PLAIN and _lead(ranked) > PLAIN_LEAD:
+                return ranked
+
+        vector = probe.picture
+        by_picture = slots.picture_square - slots.picture.dot(vector)
+        by_picture += vector.dot(vector) / 2
+        gaps: Float32Array = np.log1p(np.abs(slots.strokes - probe.strokes), dtype=np.float32)
+        gaps *= LIFTS_COST
+        gaps += 1
+        gaps *= by_picture
+        gaps += slots.lone_cost if probe.strokes == 1 else slots.pieces_cost
+        against = slots.flow.dot(probe.flow) < AGAINST
+        gaps += against * slots.against_cost
+        if by_path is not None:
+            by_path = PATH_SHARE * by_path + PICTURE_SHARE * by_picture
+        for slot in np.flatnonzero(against & (gaps < self._barred)).tolist():
+            if self._has_opposite(slot, among):
+                gaps[slot] += self._barred
+        return table.nearest(gaps if by_path is None else np.minimum(gaps, by_path), among)
+
+    def _by_path(self, path: PathFeatures) -> Float32Array:
+        slots = self._columns
+        scores = slots.pincher.reshape(-1, PINCHER_SHAPE[1]).dot(path.pincher)
+        gaps: Float32Array = slots.path_square - slots.path.dot(path.vector)
+        gaps -= np.maximum.reduce(scores.reshape(-1, PINCHER_SHAPE[0]), 1)
+        gaps += path.vector.dot(path.vector) / 2 + PINCHER_WEIGHT
+        return gaps
+
+    def _has_opposite(self, slot: int, among: Among) -> bool:
+        """Whether another gesture is the same loop, drawn the other way round."""
+        slots, names = self._columns, self._table.names
+        gaps = slots.picture_square - slots.picture.dot(slots.picture[slot])
+        gaps += self._table.absent(among) + slots.picture_square[slot]
+        opposed = (gaps < OPPOSITE) & (slots.flow.dot(slots.flow[slot]) < AGAINST)
+        return any(names[other] != names[slot] for other in np.flatnonzero(opposed).tolist())
+
+    def _rows(self, template: Template, either_direction: bool | None) -> Float32Array:
+        """A sample's poses, and then the numbers of `_Columns`, with a flag for a missing path."""
+        form, barred = template.form, self._barred
+        free = form == LOOP and either_direction is not False
+        rows = np.empty((len(template.poses), FLOW.stop + 6), np.float32)
+        rows[:, : FLOW.stop] = template.poses
+        rows[:, FLOW.stop :] = (
+            _FAR * (form == MULTISTROKE),
+            0,
+            len(template.points),
+            barred if form == LINE else REROUTED[form],
+            barred * (form == LINE),
+            0 if free else barred,
+        )
+        if form == MULTISTROKE or either_direction:
+            rows[:, FLOW] = 0  # so that no ink runs against it
+        return rows
+
+
+def _lead(ranked: Ranking) -> float:
+    return ranked[1][0] - ranked[0][0] if len(ranked) > 1 else np.inf
+
+
+def _with_averages(samples: list[Float32Array]) -> Float32Array:
+    """The samples' rows, and then their average in each pose where they agree."""
+    if len(samples) == 1:
+        return samples[0]
+    count = min(map(len, samples))
+    poses = np.array([rows[:count] for rows in samples])
+    average = quantize(poses.sum(axis=0, dtype=np.float64).astype(np.float32) / len(poses))
+    average[:, FLOW.stop :] = poses[..., FLOW.stop :].max(axis=0)
+    average[:, FLOW.stop + 2] = poses[..., FLOW.stop + 2].mean(axis=0)
+    squares = np.square(poses - average, dtype=np.float64) / (2 * len(poses))
+    average[squares[..., PATH].sum(axis=(0, 2)) > AGREEING, FLOW.stop] = _FAR
+    return np.concatenate([*samples, average[squares[..., PICTURE].sum(axis=(0, 2)) < AGREEING]])
+
+
+def _with_squares(rows: Float32Array) -> Float32Array:
+    halves = rows * rows / 2
+    rows[:, FLOW.stop] += halves[:, PATH].sum(axis=1)
+    rows[:, FLOW.stop + 1] = halves[:, PICTURE].sum(axis=1)
+    return rows

@@ -1,0 +1,168 @@
+"""When the nearest gesture must not fire: it is too far, or the ink is between it and another.
+
+`benchmarks.ablation` measures what each rule here is worth.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gpsr_core.features import Probe, distance, distances
+from gpsr_core.geometry import TINY, Float32Array, Trace, sides
+from gpsr_core.ink import Ink, join
+from gpsr_core.template import LINE, LOOP, MULTISTROKE, OPEN, PATH, PICTURE, Template
+
+TOLERANCES = {LINE: 0.12, OPEN: 0.12, LOOP: 0.135, MULTISTROKE: 0.15}
+"""The distance within which ink fires a usual gesture of each form."""
+USUAL_ISOLATION, ISOLATION_POWER = 0.13, 0.5
+"""A shape that lies close to many others, as a tick does, gets less room than one that stands
+alone. Speaker verification calls this cohort normalisation."""
+USUAL_INTRICACY, INTRICACY_POWER = 6.0, -0.3
+"""Several strokes get less room the more ink they have, as a detail is then a small part of it."""
+USUAL_SPREAD, SPREAD_POWER = 0.06, 0.14
+"""A gesture whose own samples lie far apart is drawn loosely, and gets more."""
+WIDEST_TOLERANCE = 0.22
+
+UNFINISHED = 0.6
+"""Ink is only a part of a gesture if it is this much nearer to that part than to the whole."""
+SCRIBBLE = 2.5
+"""Ink ends in a scribble if it is this much more jagged than every sample, in half turns."""
+
+TIE_GAP, TIE_RATIO = 0.004, 1.1
+"""The runner-up ties unless it is further than TIE_GAP + TIE_RATIO * the best distance. The gap
+shrinks as a gesture gains samples, because corrections mark where its border really lies."""
+
+HALFWAY_RATIO = 0.3
+"""Ink is halfway if it is this much nearer to the blend of two samples than to either."""
+CLOSE, HEADING = 0.018, 0.25
+"""A blend is dear to make. It is skipped for ink this CLOSE to a sample, and for ink that fits it
+and does not lean towards the other: the cosine between the two ways is under HEADING."""
+CANCELLED = 0.25
+"""A blend that keeps less of its parts' length is noise: nothing lies between left and right."""
+SAME_LENGTH = 0.05
+"""Strokes of one size whose lengths are this close need only one blend."""
+_NUDGES = (1 + 0.1j, 1 - 0.1j)
+"""Strokes are paired after a slight turn each way, as a plus can turn either way into an X."""
+
+
+def tolerance(templates: Sequence[Template]) -> float:
+    """The distance within which ink fires the gesture that has these samples."""
+    room = math.fsum(map(_room, templates)) / len(templates)
+    if len(templates) > 1:
+        pictures = np.array([template.poses[0, PICTURE] for template in templates])
+        nearest = np.partition(distances(pictures, pictures), 1, axis=1)[:, 1].tolist()
+        spread = min(math.fsum(nearest) / len(nearest), WIDEST_TOLERANCE)
+        room *= ((spread / USUAL_SPREAD + 1) / 2) ** SPREAD_POWER
+    swing = math.fsum(template.swing for template in templates) / len(templates)
+    return float(min(max(room, swing), WIDEST_TOLERANCE))
+
+
+def _room(template: Template) -> float:
+    room = TOLERANCES[template.form]
+    room *= (max(template.isolation, 0.01) / USUAL_ISOLATION) ** ISOLATION_POWER
+    if template.form == MULTISTROKE:
+        room *= (max(template.intricacy, USUAL_INTRICACY) / USUAL_INTRICACY) ** INTRICACY_POWER
+    return room
+
+
+def is_scribbled(probe: Probe, templates: Iterable[Template]) -> bool:
+    """People scribble to cancel, and a picture hardly shows it."""
+    return all(probe.jaggedness > template.jaggedness + SCRIBBLE for template in templates)
+
+
+def is_unfinished(to_gesture: float, to_part: float) -> bool:
+    """An X is no asterisk, though it is most of one."""
+    return to_part < UNFINISHED * to_gesture
+
+
+def is_tie(best: float, second: float, samples: int) -> bool:
+    return second < TIE_GAP / samples**2 + TIE_RATIO * best
+
+
+class Pose(NamedTuple):
+    template: Template
+    row: int
+
+
+class Border:
+    """What lies between two samples, each in one pose.
+
+    The embedding is not linear in shape: half a corner is still a corner. So ink that is midway
+    between two gestures can be much nearer one, and only drawing the midway shape shows what it is.
+    """
+
+    def __init__(self, first: Pose, second: Pose) -> None:
+        self._poses = first, second
+        self._by_path = first.template.form != MULTISTROKE
+        view = PATH if self._by_path else PICTURE
+        self._near, self._far = (pose.template.poses[pose.row, view] for pose in self._poses)
+        self._width = distance(self._near, self._far)
+
+    def is_halfway(self, vector: Float32Array, room: float) -> bool:
+        """For ink that is nearer the first sample, whose gesture has the tolerance `room`."""
+        near = distance(vector, self._near)
+        leaning = near + self._width - distance(vector, self._far)
+        if near < room and leaning <= 2 * HEADING * math.sqrt(near * self._width):
+            return False
+        limit = min(HALFWAY_RATIO * near, room)
+        return any(distance(vector, blend) < limit for blend in self._vectors)
+
+    @cached_property
+    def _vectors(self) -> list[Float32Array]:
+        first, second = (pose.template.posed(pose.row) for pose in self._poses)
+        return [own_view(Probe(ink)) for ink in _blends(first, second)]
+
+
+def own_view(probe: Probe) -> Float32Array:
+    """One stroke's path, or the picture of several."""
+    return probe.path.vector if probe.strokes == 1 and probe.path else probe.picture
+
+
+def _blends(first: Trace, second: Trace) -> Iterator[Ink]:
+    """Two (strokes, POINTS) outlines averaged at one size, and if one stroke at one length too.
+
+    There are none if one has more strokes than the other.
+    """
+    if len(first) != len(second):
+        return
+    lengths, scale = (_length(first), _length(second)), _size(first) / _size(second)
+    partners = _arrangements(second, first) if len(first) > 1 else [second]
+    pairs = [(scale, partner) for partner in partners]
+    if len(first) == 1 and not math.isclose(lengths[0], scale * lengths[1], rel_tol=SAME_LENGTH):
+        pairs.append((lengths[0] / lengths[1], second))
+    for scale, partner in pairs:
+        blend = first + scale * partner
+        if _length(blend) > CANCELLED * (lengths[0] + scale * lengths[1]):
+            yield join(list(blend))
+
+
+def _arrangements(strokes: Trace, model: Trace) -> list[Trace]:
+    """The strokes in the order and directions of the model's. The closest pair is settled first."""
+    ways = np.concatenate([strokes, strokes[:, ::-1]])
+    offered, wanted = _normalised(ways), _normalised(model)[:, None]
+    orders = set()
+    for nudge in _NUDGES:
+        costs = np.square(np.abs(nudge * wanted - offered)).sum(axis=2)
+        order = [0] * len(model)
+        for _ in order:
+            place, way = divmod(int(costs.argmin()), len(ways))
+            order[place] = way
+            costs[place] = costs[:, way % len(model) :: len(model)] = np.inf
+        orders.add(tuple(order))
+    return [ways.take(order, axis=0) for order in orders]
+
+
+def _normalised(strokes: Trace) -> Trace:
+    centred = strokes - strokes.sum() / strokes.size
+    return np.asarray(centred * (np.vdot(centred, centred).real / centred.size + TINY) ** -0.5)
+
+
+def _length(strokes: Trace) -> float:
+    return float(np.abs(strokes[:, 1:] - strokes[:, :-1]).sum()) + TINY
+
+
+def _size(strokes: Trace) -> float:
+    return max(sides(strokes)) + TINY

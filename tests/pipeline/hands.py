@@ -1,0 +1,69 @@
+"""Synthetic touches, and a segmenter to give them to."""
+
+import math
+import tomllib
+
+import msgspec
+import numpy as np
+
+from gpsr_core.shapes import SHAPES, vary
+from gpsr_daemon.config.file import Config
+from gpsr_daemon.contact import Surface, Touch
+from gpsr_daemon.gesture import Gesture, Library, Sample
+from gpsr_daemon.pipeline.gesture_index import GestureIndex
+from gpsr_daemon.pipeline.segmenter import IGNORED, Segmenter
+
+SURFACE = Surface("test", "synthetic screen", "touchscreen", 260, 160, True)
+
+
+def ink(shape, size=40, at=(100, 60), seed=None):
+    strokes = SHAPES[shape] if isinstance(shape, str) else shape
+    strokes = strokes if seed is None else vary(strokes, seed)
+    return tuple(tuple(map(tuple, (np.array(s)[:, :2] * size + at).tolist())) for s in strokes)
+
+
+def gesture(name, shape=None, size=40, **options):
+    return Gesture(
+        name=name, samples=(Sample(strokes=ink(shape or name, size), mm=True),), **options
+    )
+
+
+def line(start, end):
+    return np.linspace(start, end, 20).tolist()
+
+
+def contact(points, t, number=0, duration=300, tool="finger", buttons=0, last="up", dwell=0):
+    times = np.linspace(t, t + duration, len(points)).tolist()
+    steps = [
+        Touch("move" if index else "down", number, x, y, when, tool, buttons)
+        for index, ((x, y), when) in enumerate(zip(points, times, strict=True))
+    ]
+    return [*steps, steps[-1]._replace(phase=last, t=t + duration + dwell)]
+
+
+def strokes(points, t=0, gap=200, **options):
+    return [
+        step for n, s in enumerate(points) for step in contact(s, t + n * (300 + gap), **options)
+    ]
+
+
+def tap(t, at=(100, 60), number=0, duration=60):
+    return contact([at], t, number, duration)
+
+
+def together(*contacts):
+    return sorted((step for steps in contacts for step in steps), key=lambda step: step.t)
+
+
+def segmenter(*gestures, toml="", trigger=None):
+    config = msgspec.convert(tomllib.loads(toml), Config)
+    index = GestureIndex.of(config, Library(gestures=gestures))
+    return Segmenter(SURFACE, trigger, config.recognition, index)
+
+
+def told(verdicts):
+    return [v.match.name or v.match.reason for v in verdicts if v.match is not IGNORED]
+
+
+def in_the_end(subject, touches):
+    return told(subject.feed(touches) + subject.advance(math.inf))
