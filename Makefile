@@ -1,8 +1,9 @@
 # Every target does its own set-up, in .venv. Python 3.11 or later is needed.
 PYTHON ?= python3
+INK ?= ../shared/data/training
 BIN := .venv/bin
 
-.PHONY: demo test lint test-vm test-vm-arm64 bench soak fuzz clean
+.PHONY: demo test lint test-vm test-vm-arm64 bench soak fuzz weights clean
 
 demo: .venv/with-web
 	$(BIN)/gpsr demo
@@ -31,6 +32,9 @@ soak: .venv/with-dev fuzz
 
 fuzz: .venv/with-dev .venv/with-fuzz
 	$(BIN)/python -m tests.fuzz
+
+weights: .venv/with-training
+	$(BIN)/python -m training $(INK)
 
 clean:
 	rm -rf .venv .mypy_cache .pytest_cache .ruff_cache .import_linter_cache .hypothesis

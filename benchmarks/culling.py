@@ -3,10 +3,9 @@
 import numpy as np
 
 from benchmarks import public_sets
-from benchmarks.tuning import setting
 from gpsr_core import parse_strokes, synthesize, template
-from gpsr_core.pincher import STEPS, cull, pincher_rows, space_evenly
-from gpsr_lab.protocol import draw_trials, make_contestant, run_trials, summarise
+from gpsr_core.pincher import cull, pincher_rows, space_evenly
+from gpsr_lab.protocol import draw_trials
 
 KEPT = (2, 4, 8, 16, 65)
 """Rows a sample, counting its own."""
@@ -29,14 +28,11 @@ def main() -> None:
     for seed, (_, _, strokes) in enumerate(data):
         family = [parse_strokes(strokes), *synthesize(strokes, template.VARIANTS_MADE, seed)]
         rows[id(strokes)] = pincher_rows(space_evenly(family))
-    print("gds: rows kept   Penny Pincher, first rows   culled   whole recogniser, culled")
+    print("gds: rows kept   Penny Pincher, first rows   culled")
     for kept in KEPT:
         first = pincher_error(trials, rows, dict.fromkeys(rows, slice(kept)))
         culled = pincher_error(trials, rows, {key: cull(rows[key], kept) for key in rows})
-        shapes = ((kept, 2 * STEPS), *template.UNISTROKE_SHAPES[1:])
-        with setting(VARIANTS_KEPT=kept, UNISTROKE_SHAPES=shapes):
-            whole = summarise(list(run_trials(make_contestant("default", "gpsr"), trials)))["error"]
-        print(f"{kept:14}{first:28.2f}{culled:9.2f}{whole:27.2f}")
+        print(f"{kept:14}{first:28.2f}{culled:9.2f}")
 
 
 if __name__ == "__main__":

@@ -32,20 +32,24 @@ def halfway(first: np.ndarray, second: np.ndarray) -> list:
     return list(first + min(ways, key=lambda way: np.square(way - first).sum()))
 
 
+def measure(name: str, pairs: int) -> dict[str | None, float]:
+    """By the reason of the verdict. None is ink that fires."""
+    data, rng, verdicts = public_sets.samples(name), random.Random(0), Counter()
+    while verdicts.total() < pairs:
+        pair = rng.sample(data, 2)
+        first, second = (fitted(sample.strokes) for sample in pair)
+        if pair[0].label != pair[1].label and len(first) == len(second) <= MOST_STROKES:
+            recognizer = Recognizer()
+            for sample in pair:
+                recognizer.define(sample.label, [sample.strokes])
+            verdicts[recognizer.recognize(halfway(first, second)).reason] += 1
+    return {reason: 100 * verdicts[reason] / pairs for reason in ("ambiguous", "no_match", None)}
+
+
 def main() -> None:
     print("        ambiguous  no_match     fires")
     for name in public_sets.SETS:
-        data, rng, verdicts = public_sets.samples(name), random.Random(0), Counter()
-        while verdicts.total() < PAIRS:
-            pair = rng.sample(data, 2)
-            first, second = (fitted(sample.strokes) for sample in pair)
-            if pair[0].label != pair[1].label and len(first) == len(second) <= MOST_STROKES:
-                recognizer = Recognizer()
-                for sample in pair:
-                    recognizer.enroll(sample.label, sample.strokes)
-                verdicts[recognizer.recognize(halfway(first, second)).reason] += 1
-        shares = [100 * verdicts[reason] / PAIRS for reason in ("ambiguous", "no_match", None)]
-        print(f"{name:7}" + "".join(f"{share:10.1f}" for share in shares))
+        print(f"{name:7}" + "".join(f"{share:10.1f}" for share in measure(name, PAIRS).values()))
 
 
 if __name__ == "__main__":

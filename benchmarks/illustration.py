@@ -9,7 +9,6 @@ from gpsr_core import Recognizer, synthesize
 from gpsr_core.features import Probe
 from gpsr_core.geometry import as_path, resample
 from gpsr_core.ink import parse_ink
-from gpsr_core.outline import outline
 from gpsr_core.pincher import cull, pincher_rows, space_evenly
 from gpsr_core.shapes import SHAPES, vary
 from gpsr_core.template import VARIANTS_KEPT
@@ -35,16 +34,16 @@ def variants(axes) -> None:
     )
 
 
-def metric(axes) -> None:
+def embedding(axes) -> None:
     shapes = [SHAPES["check"], polyline(0j, 0.5 + 1j, 1), polyline(0j, 1j, 0.8 + 1j)]
     drawings = [vary(shape, seed) for shape in shapes for seed in range(12)]
-    vectors = np.array([Probe(outline(parse_ink(ink))).vector for ink in drawings])
+    vectors = np.array([Probe(parse_ink(ink)).picture for ink in drawings])
     vectors -= vectors.mean(axis=0)
     places = vectors @ np.linalg.svd(vectors)[2][:2].T
     for i, ((stroke,), place) in enumerate(zip(drawings, places, strict=True)):
         axes.plot(*(place + 0.07 * (stroke - 0.5)).T, color=f"C{i // 12}", linewidth=0.9)
     axes.set(
-        title="2. Drawings, placed by the learned metric", aspect="equal", adjustable="datalim"
+        title="2. Drawings, placed by the learned embedding", aspect="equal", adjustable="datalim"
     )
 
 
@@ -67,7 +66,7 @@ def verdicts(axes) -> None:
 def main() -> None:
     figure = Figure(figsize=(12, 3.8), layout="constrained")
     panels = figure.subplots(1, 3)
-    for draw, axes in zip((variants, metric, verdicts), panels, strict=True):
+    for draw, axes in zip((variants, embedding, verdicts), panels, strict=True):
         draw(axes)
     for axes in panels[:2]:
         axes.invert_yaxis()

@@ -1,8 +1,8 @@
-"""Real strokes through the segmenter, as the daemon would see them."""
+"""Handwriting, and prompt retries, through the segmenter. The ink is real; its pace is not."""
 
 import math
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -61,30 +61,6 @@ def fired(index: GestureIndex, strokes: list[Any]) -> list[str]:
     return [v.match.name for v in verdicts(index, strokes) if v.match.name]
 
 
-def multistroke(tests: int = 8, seed: int = 0) -> dict[str, float]:
-    """Percentages of MMG gestures of several strokes, with two samples from the same writer."""
-    rng, counts = random.Random(seed), Counter()
-    for labels in by_writer("mmg"):
-        drawn = {label: rng.sample(inks, len(inks)) for label, inks in labels.items()}
-        index = enrolled({label: inks[:2] for label, inks in drawn.items()})
-        for label, inks in drawn.items():
-            for ink in (scaled(ink, GESTURE_MM) for ink in inks[2 : 2 + tests] if len(ink) > 1):
-                found = verdicts(index, ink)
-                motions = [motion for verdict in found for motion in verdict.motions]
-                names = [verdict.match.name for verdict in found if verdict.match.name]
-                waits = (index.could_begin(motions[:n], TABLET) for n in range(1, len(motions)))
-                counts.update(
-                    {
-                        "all": 1,
-                        "cut short": not all(waits),
-                        "missed": label not in names,
-                        "fired something else": any(name != label for name in names),
-                    }
-                )
-    total = counts.pop("all")
-    return {outcome: 100 * count / total for outcome, count in counts.items()}
-
-
 def handwriting(seed: int = 0) -> dict[str, float]:
     """Percentages that fire anything, with four swipes and a writer's 16 $1-GDS shapes enrolled."""
     rng, stray, writers = random.Random(seed), rows("stray"), by_writer("gds")
@@ -109,9 +85,8 @@ def handwriting(seed: int = 0) -> dict[str, float]:
 
 
 def main() -> None:
-    for title, figures in [("MMG", multistroke()), ("Fires", handwriting())]:
-        for label, percent in figures.items():
-            print(f"{title}: {label:24}{percent:6.2f}%")
+    for label, percent in handwriting().items():
+        print(f"{label:24}{percent:6.2f}%")
 
 
 if __name__ == "__main__":

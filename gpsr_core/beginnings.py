@@ -107,7 +107,9 @@ class Beginnings:
         return found if drawn and _is_straight(drawn) else found + self._of_part(Probe(ink), among)
 
     def to_nearest_part(self, name: str, probe: Probe) -> float:
-        """The distance from some ink to the gesture's most similar part."""
+        """The distance from some ink to the gesture's most similar part. A line is always one."""
+        if _is_straight(outline(probe.ink)):
+            return 0.0
         vectors = self._parts.columns[0][self._parts.slots.get(name, [])]
         return float(distances(probe.picture[None], vectors).min(initial=np.inf))
 

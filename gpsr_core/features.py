@@ -21,9 +21,9 @@ from gpsr_core.pincher import STEPS, pincher_rows
 PINCHER_WEIGHT = 0.04
 PICTURE_WEIGHT = 1.9
 """Makes a distance between pictures mean what the same distance between paths does."""
-PATH_SHARE, PICTURE_SHARE = 0.3, 0.5
+PATH_SHARE, PICTURE_SHARE = 0.39, 0.52
 """Of each view in the distance between two lines."""
-ENDS_WEIGHT = 0.05
+ENDS_WEIGHT = 0.055
 """Of the heights at which a stroke starts and ends, which writers keep well: a tick is no V."""
 FLAT = 0.75
 """Heights are measured against a stroke's own, or this many radii if it is flatter."""
@@ -60,7 +60,7 @@ class Probe:
     @cached_property
     def path(self) -> PathFeatures | None:
         """None unless the ink is one line from start to end."""
-        if self.strokes > 1 and not _continuous(self.ink):
+        if self.strokes > 1 and not is_continuous(self.ink):
             return None
         points = path_points(self.ink)
         return PathFeatures(path_vectors(points[None])[0], pincher_vectors(coarse(points)))
@@ -167,7 +167,8 @@ def distances(vectors: Float32Array, others: Float32Array) -> Float32Array:
     return np.asarray((gaps * gaps).sum(axis=2) / 2)
 
 
-def _continuous(ink: Ink) -> bool:
+def is_continuous(ink: Ink) -> bool:
+    """Whether each of several strokes starts where the last one ended."""
     along = ink.along.item
     longest_hop = max(along(first) - along(last) for (_, last), (first, _) in pairwise(ink.tips))
     return longest_hop < SKIP * max(sides(ink.trace)) + TINY

@@ -35,12 +35,13 @@ from gpsr_core.template import (
     Template,
 )
 
-REROUTED = {OPEN: 0.02, LOOP: 0.005, MULTISTROKE: 0.0}
+REROUTED = {OPEN: 0.025, LOOP: 0.005, MULTISTROKE: 0.0}
 """What one stroke pays to match a sample of each form by its picture alone."""
 LIFTS_COST = 0.28
 """A picture's distance grows by this share, times log(1 + the difference in strokes)."""
-AGAINST = -0.45
-"""Ink whose flow has less than this in common with a sample's runs the other way."""
+AGAINST, WHOLLY_AGAINST = -0.45, -0.8
+"""Ink whose flow has less than this in common with a sample's runs the other way. Several
+strokes must do so wholly, as people draw each leg of an N downwards."""
 OPPOSITE = 0.12
 """Two loops that run against each other are opposites if their pictures are within this."""
 AGREEING = 0.11
@@ -85,8 +86,8 @@ class Index:
         self._table.put(name, _with_squares(_with_averages(rows)) if rows else np.zeros(0, "f4"))
         self._columns = _Columns(*self._table.columns)
 
-    def search(self, probe: Probe, among: Among) -> Ranking:
-        """The closest gestures, best first."""
+    def search(self, probe: Probe, among: Among, *, opposed: bool = False) -> Ranking:
+        """The closest gestures, best first. With `opposed`, as if each loop had an opposite."""
         table, slots = self._table, self._columns
         by_path = self._by_path(probe.path) if probe.path else None
         if by_path is not None and probe.strokes == 1:
@@ -102,14 +103,14 @@ class Index:
         gaps += 1
         gaps *= by_picture
         gaps += slots.lone_cost if probe.strokes == 1 else slots.pieces_cost
-        against = slots.flow.dot(probe.flow) < AGAINST
-        gaps += against * slots.against_cost
         if by_path is not None:
-            by_path = PATH_SHARE * by_path + PICTURE_SHARE * by_picture
+            np.minimum(gaps, PATH_SHARE * by_path + PICTURE_SHARE * by_picture, out=gaps)
+        against = slots.flow.dot(probe.flow) < (AGAINST if probe.strokes == 1 else WHOLLY_AGAINST)
+        gaps += against * slots.against_cost
         for slot in np.flatnonzero(against & (gaps < self._barred)).tolist():
-            if self._has_opposite(slot, among):
+            if opposed or self._has_opposite(slot, among):
                 gaps[slot] += self._barred
-        return table.nearest(gaps if by_path is None else np.minimum(gaps, by_path), among)
+        return table.nearest(gaps, among)
 
     def _by_path(self, path: PathFeatures) -> Float32Array:
         slots = self._columns

@@ -64,7 +64,8 @@ class Recognizer:
         self._synthesizer = synthesizer
         self._cache = cache
         self._gestures: dict[str, _Gesture] = {}
-        self._tolerances: dict[str, float] = {}
+        self._tolerances: tuple[dict[str, float], dict[str, float]] = {}, {}
+        """Each gesture's, for one stroke and for several."""
         barred = 1.01 * rejection.WIDEST_TOLERANCE * max(self._leniency, 1)
         self._index = Index(barred)
         self._beginnings = Beginnings()
@@ -114,15 +115,16 @@ class Recognizer:
 
     def review(self, name: str, strokes: Strokes, among: Among = None) -> Review:
         """Judge a would-be sample of `name`, changing nothing. Raises `UnusableInkError`."""
-        probe, tolerances = Probe(parse_ink(strokes)), self._tolerances
+        probe = Probe(parse_ink(strokes))
+        tolerances = self._tolerances[probe.strokes > 1]
         resembles = [
             (distance, other, slot)
-            for distance, other, slot in self._index.search(probe, among)
+            for distance, other, slot in self._index.search(probe, among, opposed=True)
             if other != name and distance <= RESEMBLING * tolerances[other]
         ]
         own = self._index.search(probe, frozenset([name])) if name in tolerances else []
         disagrees = any(distance > DISAGREEING * tolerances[name] for distance, _, _ in own)
-        return Review(self._candidates(resembles), disagrees)
+        return Review(_candidates(resembles, tolerances), disagrees)
 
     def recognize(self, strokes: Strokes, among: Among = None) -> Match:
         """Name the ink, or reject it with a reason."""
@@ -132,8 +134,10 @@ class Recognizer:
             return Match(None, 0.0, error.reason, ())
         if not (ranked := self._index.search(probe, among)):
             return Match(None, 0.0, "no_gestures", ())
-        reason, candidates = self._objection(probe, ranked), self._candidates(ranked)
+        tolerances = self._tolerances[probe.strokes > 1]
+        candidates = _candidates(ranked, tolerances)
         best = candidates[0]
+        reason = self._objection(probe, ranked, tolerances[best.name])
         return Match(None if reason else best.name, best.score, reason, candidates)
 
     def beginnings(self, strokes: Strokes, among: Among = None) -> list[Beginning]:
@@ -143,18 +147,17 @@ class Recognizer:
         except UnusableInkError as error:
             return self._beginnings.of_dot(among) if error.reason == "too_small" else []
 
-    def _objection(self, probe: Probe, ranked: Ranking) -> str | None:
+    def _objection(self, probe: Probe, ranked: Ranking, tolerance: float) -> str | None:
         """Why the nearest gesture must not fire, if it must not."""
         best, name, _ = ranked[0]
         if self._non_gestures and self._non_gesture_index.search(probe, None)[0][0] <= best:
             return "no_match"
-        tolerance = self._tolerances[name]
         samples = self._gestures[name].samples
         if len(ranked) > 1:
             second, rival, _ = ranked[1]
-            if best <= tolerance and rejection.is_tie(best, second, len(samples)):
+            if best <= tolerance and rejection.is_tie(best, second, tolerance, len(samples)):
                 return "ambiguous"
-            if best > rejection.CLOSE and self._is_halfway(probe, name, rival):
+            if best > rejection.CLOSE and self._is_halfway(probe, name, rival, tolerance):
                 return "ambiguous"
         if best > tolerance:
             return "no_match"
@@ -167,7 +170,7 @@ class Recognizer:
                 return "no_match"
         return "no_match" if rejection.is_scribbled(probe, templates) else None
 
-    def _is_halfway(self, probe: Probe, name: str, rival: str) -> bool:
+    def _is_halfway(self, probe: Probe, name: str, rival: str, tolerance: float) -> bool:
         vector = rejection.own_view(probe)
         view = PATH if probe.strokes == 1 else PICTURE
         nearest = []
@@ -186,11 +189,7 @@ class Recognizer:
                 self._borders.clear()
             border = Border(Pose(sample, row), Pose(other, other_row))
             self._borders[key, row, other_key, other_row] = border
-        return border.is_halfway(vector, self._tolerances[name])
-
-    def _candidates(self, ranked: Ranking) -> tuple[Candidate, ...]:
-        room = self._tolerances
-        return tuple([Candidate(name, score(gap), score(room[name])) for gap, name, _ in ranked])
+        return border.is_halfway(vector, tolerance)
 
     def _put(self, name: str, gesture: _Gesture) -> None:
         templates = [sample for _, sample in gesture.samples]
@@ -200,10 +199,12 @@ class Recognizer:
         self._borders.clear()
         if templates:
             self._gestures[name] = gesture
-            self._tolerances[name] = rejection.tolerance(templates) * self._leniency
+            for kept, room in zip(self._tolerances, rejection.tolerances(templates), strict=True):
+                kept[name] = room * self._leniency
         else:
             self._gestures.pop(name, None)
-            self._tolerances.pop(name, None)
+            for kept in self._tolerances:
+                kept.pop(name, None)
 
     def _template(
         self,
@@ -248,3 +249,7 @@ def least_useful(samples: Sequence[Strokes], keep: int) -> int:
         np.fill_diagonal(gaps, np.inf)
         loss[alike] = gaps.min(axis=1)
     return keep + int(loss[keep:].argmin())
+
+
+def _candidates(ranked: Ranking, tolerances: dict[str, float]) -> tuple[Candidate, ...]:
+    return tuple([Candidate(name, score(gap), score(tolerances[name])) for gap, name, _ in ranked])

@@ -13,29 +13,30 @@ import numpy as np
 from gpsr_core.features import Probe, distance, distances
 from gpsr_core.geometry import TINY, Float32Array, Trace, sides
 from gpsr_core.ink import Ink, join
-from gpsr_core.template import LINE, LOOP, MULTISTROKE, OPEN, PATH, PICTURE, Template
+from gpsr_core.template import MULTISTROKE, PATH, PICTURE, Template
 
-TOLERANCES = {LINE: 0.12, OPEN: 0.12, LOOP: 0.135, MULTISTROKE: 0.15}
-"""The distance within which ink fires a usual gesture of each form."""
-USUAL_ISOLATION, ISOLATION_POWER = 0.13, 0.5
+TOLERANCE, SEVERAL_SAMPLES = 0.115, 1.05
+"""The distance within which ink fires a usual gesture, and a factor for several samples."""
+USUAL_ISOLATION, ISOLATION_POWER = 0.105, 0.72
 """A shape that lies close to many others, as a tick does, gets less room than one that stands
 alone. Speaker verification calls this cohort normalisation."""
-USUAL_INTRICACY, INTRICACY_POWER = 6.0, -0.3
-"""Several strokes get less room the more ink they have, as a detail is then a small part of it."""
-USUAL_SPREAD, SPREAD_POWER = 0.06, 0.14
+USUAL_INTRICACY, INTRICACY_POWER, PATH_INTRICACY_POWER = 8.0, -0.34, -0.08
+"""An intricate shape gets less, as a detail is a small part of it. Its path makes up for that."""
+USUAL_SPREAD, SPREAD_POWER = 0.06, 0.17
 """A gesture whose own samples lie far apart is drawn loosely, and gets more."""
-WIDEST_TOLERANCE = 0.22
+WIDEST_TOLERANCE = 0.24
 
 UNFINISHED = 0.6
 """Ink is only a part of a gesture if it is this much nearer to that part than to the whole."""
 SCRIBBLE = 2.5
 """Ink ends in a scribble if it is this much more jagged than every sample, in half turns."""
 
-TIE_GAP, TIE_RATIO = 0.004, 1.1
-"""The runner-up ties unless it is further than TIE_GAP + TIE_RATIO * the best distance. The gap
-shrinks as a gesture gains samples, because corrections mark where its border really lies."""
+TIE_GAP, TIE_SHARE = 0.003, 0.26
+"""The runner-up ties unless it is further than the best by TIE_GAP, and by a share of the best
+distance that grows to TIE_SHARE at the edge of the tolerance. The gap shrinks as a gesture gains
+samples, because corrections mark where its border really lies."""
 
-HALFWAY_RATIO = 0.3
+HALFWAY_RATIO = 0.4
 """Ink is halfway if it is this much nearer to the blend of two samples than to either."""
 CLOSE, HEADING = 0.018, 0.25
 """A blend is dear to make. It is skipped for ink this CLOSE to a sample, and for ink that fits it
@@ -48,24 +49,25 @@ _NUDGES = (1 + 0.1j, 1 - 0.1j)
 """Strokes are paired after a slight turn each way, as a plus can turn either way into an X."""
 
 
-def tolerance(templates: Sequence[Template]) -> float:
-    """The distance within which ink fires the gesture that has these samples."""
-    room = math.fsum(map(_room, templates)) / len(templates)
+def tolerances(templates: Sequence[Template]) -> tuple[float, float]:
+    """The distances within which one stroke, and several, fire the gesture of these samples."""
+
+    def mean(values: Iterable[float]) -> float:
+        return math.fsum(values) / len(templates)
+
+    isolation = mean(max(t.isolation, 0.01) for t in templates) / USUAL_ISOLATION
+    room: float = TOLERANCE * isolation**ISOLATION_POWER
     if len(templates) > 1:
         pictures = np.array([template.poses[0, PICTURE] for template in templates])
-        nearest = np.partition(distances(pictures, pictures), 1, axis=1)[:, 1].tolist()
-        spread = min(math.fsum(nearest) / len(nearest), WIDEST_TOLERANCE)
-        room *= ((spread / USUAL_SPREAD + 1) / 2) ** SPREAD_POWER
-    swing = math.fsum(template.swing for template in templates) / len(templates)
-    return float(min(max(room, swing), WIDEST_TOLERANCE))
-
-
-def _room(template: Template) -> float:
-    room = TOLERANCES[template.form]
-    room *= (max(template.isolation, 0.01) / USUAL_ISOLATION) ** ISOLATION_POWER
-    if template.form == MULTISTROKE:
-        room *= (max(template.intricacy, USUAL_INTRICACY) / USUAL_INTRICACY) ** INTRICACY_POWER
-    return room
+        nearest = np.partition(distances(pictures, pictures), 1, axis=1)[:, 1]
+        spread = min(mean(nearest), WIDEST_TOLERANCE)
+        room *= SEVERAL_SAMPLES * ((spread / USUAL_SPREAD + 1) / 2) ** SPREAD_POWER
+    intricacy = mean(max(t.intricacy, 4) for t in templates) / USUAL_INTRICACY
+    several = room * intricacy**INTRICACY_POWER
+    has_path = any(template.form != MULTISTROKE for template in templates)
+    one = room * intricacy**PATH_INTRICACY_POWER if has_path else several
+    least = mean(template.swing for template in templates)
+    return min(max(one, least), WIDEST_TOLERANCE), min(max(several, least), WIDEST_TOLERANCE)
 
 
 def is_scribbled(probe: Probe, templates: Iterable[Template]) -> bool:
@@ -78,8 +80,8 @@ def is_unfinished(to_gesture: float, to_part: float) -> bool:
     return to_part < UNFINISHED * to_gesture
 
 
-def is_tie(best: float, second: float, samples: int) -> bool:
-    return second < TIE_GAP / samples**2 + TIE_RATIO * best
+def is_tie(best: float, second: float, tolerance: float, samples: int) -> bool:
+    return second - best < TIE_GAP / samples**2 + TIE_SHARE * best * best / tolerance
 
 
 class Pose(NamedTuple):

@@ -23,6 +23,7 @@ from gpsr_core.features import (
     coarse,
     distances,
     flow_vectors,
+    is_continuous,
     path_points,
     path_vectors,
     picture_pieces,
@@ -30,7 +31,7 @@ from gpsr_core.features import (
     pincher_vectors,
     quantize,
 )
-from gpsr_core.geometry import Float32Array, Floats, Trace, as_trace, elongation, sides
+from gpsr_core.geometry import Float32Array, Floats, Trace, as_path, as_trace, elongation, sides
 from gpsr_core.ink import Ink, join
 from gpsr_core.interface import Synthesizer
 from gpsr_core.outline import POINTS, outline
@@ -45,11 +46,11 @@ VARIANTS_KEPT = 4
 """Penny Pincher rows, counting the sample's own. More add nothing: see `benchmarks.culling`."""
 VARIANTS_EMBEDDED = 6
 """For the mean. They are all that a sample of several strokes gets."""
-SAMPLE_SHARE = 0.6
+SAMPLE_SHARE = 0.8
 """A template's vector is this much the sample's own. The rest is the mean of its variants'."""
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""
-SWING = math.radians(28)
+SWING = math.radians(27)
 """How far a swipe may lean: well past 20 degrees, and well short of a diagonal."""
 NEIGHBOURS = 10
 """Of the cohort, that a sample's isolation is measured against."""
@@ -123,10 +124,13 @@ def derive(
 ) -> Template:
     """The template of parsed strokes, which may have times. It depends on nothing else."""
     ink = join([as_trace(path[:, :2]) for path in paths])
+    if len(paths) > 1 and is_continuous(ink) and abs(elongation(path_points(ink))) > THIN:
+        ink = join([ink.trace])  # a swipe in which the pen skipped
     drawn, probe = outline(ink), Probe(ink)
     form, turns = _form(drawn.points), _TURNS if any_rotation else _TURNS[:1]
     count = VARIANTS_EMBEDDED if form == MULTISTROKE else VARIANTS_MADE
-    variants = synthesizer(paths, count, zlib.crc32(ink.trace.tobytes()))
+    whole = paths if len(paths) == len(ink.tips) else [as_path(ink.trace)]
+    variants = synthesizer(whole, count, zlib.crc32(ink.trace.tobytes()))
     family = [ink, *map(_as_ink, variants[:VARIANTS_EMBEDDED])]
 
     pieces = [picture.turned(picture_pieces(each), turns) for each in family]
@@ -141,11 +145,10 @@ def derive(
         ways = (1, -1) if both_ways else (1,)
         poses = np.concatenate([_with_paths(poses, routes, kept, turns, way) for way in ways])
 
-    likeness = np.sort(cohort().dot(pictures[0]))[-NEIGHBOURS:].mean() / math.sqrt(PICTURE_WEIGHT)
     points = (drawn.points - drawn.points.item(0)) / ink.along.item(-1)
     return Template(
         form=form,
-        isolation=PICTURE_WEIGHT * (1 - float(likeness)),
+        isolation=_isolation(pictures[0]),
         intricacy=probe.intricacy,
         swing=_swing(ink) if form == LINE else 0.0,
         jaggedness=probe.jaggedness,
@@ -183,6 +186,11 @@ def _form(points: Trace) -> int:
     gaps = np.abs([centred[-tail:] - centred[0], centred[:tail] - centred[-1]])
     turns = abs(np.angle(centred[1:] * centred[:-1].conj()).sum()) / (2 * np.pi)
     return LOOP if turns > COILED or gaps.min() < CLOSED * max(sides(centred)) else OPEN
+
+
+def _isolation(vector: Float32Array) -> float:
+    nearest = np.partition(cohort().dot(vector), -NEIGHBOURS)[-NEIGHBOURS:]
+    return PICTURE_WEIGHT - math.sqrt(PICTURE_WEIGHT) * math.fsum(nearest) / NEIGHBOURS
 
 
 def _swing(ink: Ink) -> float:

@@ -67,7 +67,7 @@ def test_a_garbled_row_is_damage(path):
 
 @pytest.mark.parametrize(
     ("pragma", "cause"),
-    [("user_version = 2", "newer version"), ("application_id = 1", "not a gpsr")],
+    [("user_version = 3", "newer version"), ("application_id = 1", "not a gpsr")],
 )
 def test_another_format_is_refused(path, pragma, cause):
     sqlite3.connect(path).execute(f"PRAGMA {pragma}").connection.close()

@@ -13,7 +13,8 @@ from training.networks import Network, PathNetwork, PictureNetwork
 PATH_STEPS, PATH_FAMILIES = 16_000, 80_000
 PICTURE_STEPS, PICTURE_FAMILIES = 5000, 50_000
 """More steps made the picture's network no better on real gestures."""
-COHORT = 4000
+COHORT, SAME_SHAPE = 14_000, 0.037
+"""The cohort is this many synthetic shapes, less any this near to an earlier one."""
 
 Arrays = dict[str, np.ndarray]
 
@@ -33,7 +34,16 @@ def fit_pictures(share: float, seed: int, folder: Path) -> Arrays:
     )
     fit(network, data.batch, round(share * PICTURE_STEPS))
     arrays = _arrays("picture", network, references.pictures())
-    return arrays | {"cohort": embed(network, data.cohort(COHORT)).astype(np.float16)}
+    return arrays | {"cohort": _distinct(embed(network, data.cohort(COHORT))).astype(np.float16)}
+
+
+def _distinct(vectors: Float32Array) -> Float32Array:
+    """A circle is not crowded by other circles, so each shape stands in the cohort once."""
+    kept = np.ones(len(vectors), bool)
+    for i, vector in enumerate(vectors):
+        if kept[i]:
+            kept[i + 1 :] &= 1 - vectors[i + 1 :] @ vector > SAME_SHAPE
+    return vectors[kept]
 
 
 def _arrays(name: str, network: Network, views: Float32Array) -> Arrays:

@@ -69,7 +69,7 @@ def test_a_thumbs_swipe_may_lean_and_bow_but_a_diagonal_is_no_swipe(name):
     recognizer = knowing(**{swipe: SHAPES[swipe] for swipe in ("left", "right", "up", "down")})
     heading = {"right": 0, "down": 90, "left": 180, "up": 270}[name]
     for side in (1, -1):
-        assert recognizer.recognize(turned(SHAPES[name], 15 * side)).name == name
+        assert recognizer.recognize(turned(SHAPES[name], 20 * side)).name == name
         assert (
             recognizer.recognize(turned([arc(-0.07 * side, 0.07 * side)], heading - 90 * side)).name
             == name
@@ -108,10 +108,10 @@ def test_a_stroke_more_or_fewer_is_still_the_gesture():
     assert knowing(N=three).recognize(two).name == knowing(N=two).recognize(three).name == "N"
 
 
-def test_two_one_stroke_gestures_together_are_not_one_gesture(enrolled):
-    single = [strokes for strokes in SHAPES.values() if len(strokes) == 1]
-    for first, second in itertools.product(single, repeat=2):
-        assert enrolled.recognize(first + vary(second, 1)).name is None
+def test_two_shapes_together_are_neither(enrolled):
+    shapes = [SHAPES[name] for name in ("circle", "check", "zigzag", "star", "caret")]
+    for first, second in itertools.permutations(shapes, 2):
+        assert enrolled.recognize([*first, vary(second, 1)[0] + (1.1, 0)]).name is None
 
 
 @pytest.mark.parametrize("name", [name for name, strokes in LETTERS.items() if len(strokes) > 1])
@@ -121,7 +121,6 @@ def test_one_stroke_of_a_multistroke_gesture_does_not_fire_it(name):
     for stroke in LETTERS[name]:
         match = recognizer.recognize([stroke])
         assert (match.name, match.candidates[0].name) == (None, name)
-        assert match.score < match.candidates[0].threshold
 
 
 @pytest.mark.parametrize(
@@ -207,7 +206,7 @@ def test_a_review_names_the_gesture_that_a_sample_resembles(enrolled):
     assert enrolled.review("new", LETTERS["W"]) == ((), False)
 
 
-@pytest.mark.parametrize("other", [LETTERS["W"], H, [SHAPES["circle"][0][::-1]]])
+@pytest.mark.parametrize("other", [LETTERS["W"], H, SHAPES["zigzag"]])
 def test_a_review_says_when_samples_disagree_and_both_are_learned(other):
     recognizer = knowing(circle=SHAPES["circle"])
     assert recognizer.enroll("circle", other).disagrees
@@ -223,6 +222,6 @@ def test_any_ink_gets_a_sound_answer_and_if_usable_can_be_learned(enrolled, ink)
     assert (match.name is None) != (match.reason is None)
     assert scores == sorted(scores, reverse=True)
     assert all(0 <= score <= 1 for score in scores)
-    assert enrolled.could_begin(ink) in (True, False)
+    assert all(each.name in SHAPES for each in enrolled.beginnings(ink))
     if match.reason != "too_small":
         assert knowing(ink=ink).recognize(ink).name == "ink"

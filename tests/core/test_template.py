@@ -5,8 +5,11 @@ import sys
 import numpy as np
 import pytest
 
-from gpsr_core import Recognizer, outline, synthesize, template, weights
+from gpsr_core import Recognizer, synthesize, template
+from gpsr_core import recognizer as recognizing
 from gpsr_core.shapes import SHAPES, vary
+
+SUMS = []
 
 
 def cached(cache, synthesizer=synthesize, **options):
@@ -45,7 +48,7 @@ def test_cached_templates_are_used_and_give_the_same_answers(options):
     assert all(a is b for a, b in zip(stored, cache.values(), strict=True))
     for strokes in SHAPES.values():
         assert loaded.recognize(strokes) == fresh.recognize(strokes)
-        assert loaded.could_begin(strokes[:1]) == fresh.could_begin(strokes[:1])
+        assert loaded.beginnings(strokes[:1]) == fresh.beginnings(strokes[:1])
 
 
 @pytest.mark.parametrize("damage", [lambda v: b"", lambda v: v[:-4], lambda v: v + b"1234"])
@@ -62,22 +65,23 @@ def more_variants(strokes, count=64, seed=0, factor=1):
 
 
 @pytest.mark.parametrize(
-    ("module", "name", "value"),
-    [
-        (template, "PATH_TOLERANCE", 0.01),
-        (template.beginnings, "CLOSED", 0.3),
-        (outline, "STEADY", 0.5),
-        (outline, "_smooth", lambda trace: trace),
-        (weights, "PICTURE", (*weights.PICTURE[:3], weights.PATH[3])),
-    ],
-    ids=lambda value: value if isinstance(value, str) else "",
+    ("module", "name", "value"), [(template, "VERSION", 0), (recognizing, "weights_hash", str)]
 )
-def test_changed_code_or_constants_never_get_old_templates(monkeypatch, module, name, value):
+def test_another_version_or_other_weights_never_get_old_templates(monkeypatch, module, name, value):
     cache = {}
     cached(cache)
     monkeypatch.setattr(module, name, value)
     cached(cache)
     assert len(cache) == 4
+
+
+def test_this_version_derives_these_numbers():
+    """If this fails and the weights are the same, raise `template.VERSION`. Then update it."""
+    cache = {}
+    cached(cache)
+    templates = map(template.Template.from_bytes, cache.values())
+    sums = [float(np.abs(field).sum()) for each in templates for field in each]
+    assert (template.VERSION, sums) == (2, pytest.approx(SUMS, rel=2e-3))
 
 
 @pytest.mark.parametrize("strokes", [SHAPES["star"], SHAPES["cross"] * 32])
@@ -107,7 +111,7 @@ from gpsr_core import Recognizer
 from gpsr_core.shapes import SHAPES
 cache = {}
 Recognizer(cache=cache).enroll("star", SHAPES["star"])
-print(*map(bytes.hex, cache), *{"hashlib", "numpy.random", "scipy"} & (set(sys.modules) - before))
+print(*map(bytes.hex, cache), *{"torch", "numpy.random", "scipy"} & (set(sys.modules) - before))
 """
     run = subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, text=True)
     cache = {}

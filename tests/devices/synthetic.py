@@ -94,7 +94,9 @@ def slide(t, axis, start, count=10, step=10):
 def play(description, *script, also=None, **settings):
     tracks = [NodeTrack(description, events(*script)), *([also] if also else [])]
     played = replay.clean(replay.decode(tracks, DeviceConfig(**settings)))
-    return [t for surface, touches in played if surface.name == description.name for t in touches]
+    return [
+        t for surface, touches, _ in played if surface.name == description.name for t in touches
+    ]
 
 
 def contacts(touches):

@@ -89,7 +89,7 @@ formats = pytest.mark.parametrize("text", TEXTS.values(), ids=list(TEXTS))
 
 
 def played(path, config=None):
-    return [touch for _, touches in replay.play(path, config) for touch in touches]
+    return [touch for each in replay.play(path, config) for touch in each.touches]
 
 
 def test_real_recordings_give_the_expected_contacts(shared):
@@ -113,7 +113,7 @@ def test_real_recordings_give_the_expected_contacts(shared):
 
 def test_real_recordings_have_their_true_shape(shared):
     folder = shared / "devices/recordings"
-    surface, _ = next(replay.play(folder / "mtb-dell-canvas-non-square-units.evemu"))
+    surface, _, _ = next(replay.play(folder / "mtb-dell-canvas-non-square-units.evemu"))
     assert surface.width / surface.height == pytest.approx(16 / 9, rel=0.01)
     for path in folder.glob("pen-*.ev*"):
         for stroke in strokes(played(path)):

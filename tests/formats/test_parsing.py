@@ -28,7 +28,8 @@ gesture = st.builds(
     Gesture,
     name=name,
     command=st.none() | name,
-    either_direction=st.booleans(),
+    either_direction=st.none() | st.booleans(),
+    immediate=st.booleans(),
     any_rotation=st.booleans(),
     edge=st.sampled_from([None, "left"]),
     region=st.sampled_from([None, (0.0, 0.1, 1 / 3, 1.0)]),
@@ -55,12 +56,12 @@ def test_an_export_loses_nothing(gestures, non_gestures):
     assert formats.parse(formats.dump(library), "f") == library
 
 
-def test_version_1_of_the_format_has_these_fields():
+def test_version_2_of_the_format_has_these_fields():
     """If this fails, raise the format's version."""
     records = Library, Gesture, Manner, Sample
     assert [" ".join(sorted(f.name for f in msgspec.structs.fields(r))) for r in records] == [
         "gestures non_gestures",
-        "any_rotation command edge either_direction manner name region samples",
+        "any_rotation command edge either_direction immediate manner name region samples",
         "buttons eraser fingers",
         "learned mm strokes",
     ]
@@ -164,7 +165,7 @@ REFUSALS = [
     (b"\x89PNG", "unknown_format", "none of these"),
     (b'{"a": 1}', "unknown_format", "no export"),
     (FILES["export"].decode().encode("utf-16"), "unknown_format", "UTF-8"),
-    (export(version=2, novelty=1), "newer", "upgrade gpsr"),
+    (export(version=3, novelty=1), "newer", "upgrade gpsr"),
     (export(run=["rm"]), "damaged", "unknown field `run`"),
     (export(name="a\x1b"), "damaged", "printable"),
     (export(times=2), "damaged", "2 gestures are called 'a'"),

@@ -53,7 +53,7 @@ def serial(data):
 def recording(data):
     tracks = recordings.parse(data.decode(errors="replace"))
     segmenters = {}
-    for surface, touches in replay.clean(replay.decode(tracks, DeviceConfig())):
+    for surface, touches, _ in replay.clean(replay.decode(tracks, DeviceConfig())):
         assert all(math.isfinite(touch.x + touch.y + touch.t) for touch in touches)
         assert surface.width > 0 < surface.height
         (segmenters.get(surface) or segmenters.setdefault(surface, segmenter())).feed(touches)

@@ -8,10 +8,12 @@ import numpy as np
 
 from gpsr_core.shapes import SHAPES, vary
 from gpsr_daemon.config.file import Config
+from gpsr_daemon.config.gestures import Context
 from gpsr_daemon.contact import Surface, Touch
 from gpsr_daemon.gesture import Gesture, Library, Sample
 from gpsr_daemon.pipeline.gesture_index import GestureIndex
-from gpsr_daemon.pipeline.segmenter import IGNORED, Segmenter
+from gpsr_daemon.pipeline.matcher import IGNORED
+from gpsr_daemon.pipeline.segmenter import Segmenter
 
 SURFACE = Surface("test", "synthetic screen", "touchscreen", 260, 160, True)
 
@@ -28,6 +30,16 @@ def gesture(name, shape=None, size=40, **options):
     )
 
 
+def timed(name, shape=None, gap=200, duration=300, **options):
+    """A gesture whose sample was drawn on a device, at this pace."""
+    drawn = [
+        contact(s, n * (duration + gap), duration=duration)
+        for n, s in enumerate(ink(shape or name))
+    ]
+    sample = tuple(tuple((step.x, step.y, step.t) for step in steps) for steps in drawn)
+    return Gesture(name=name, samples=(Sample(strokes=sample, mm=True),), **options)
+
+
 def line(start, end):
     return np.linspace(start, end, 20).tolist()
 
@@ -41,10 +53,12 @@ def contact(points, t, number=0, duration=300, tool="finger", buttons=0, last="u
     return [*steps, steps[-1]._replace(phase=last, t=t + duration + dwell)]
 
 
-def strokes(points, t=0, gap=200, **options):
-    return [
-        step for n, s in enumerate(points) for step in contact(s, t + n * (300 + gap), **options)
-    ]
+def strokes(points, t=0, gap=200, duration=300, **options):
+    drawn = (
+        contact(stroke, t + n * (duration + gap), duration=duration, **options)
+        for n, stroke in enumerate(points)
+    )
+    return [step for steps in drawn for step in steps]
 
 
 def tap(t, at=(100, 60), number=0, duration=60):
@@ -55,9 +69,10 @@ def together(*contacts):
     return sorted((step for steps in contacts for step in steps), key=lambda step: step.t)
 
 
-def segmenter(*gestures, toml="", trigger=None):
+def segmenter(*gestures, toml="", trigger=None, context=None):
     config = msgspec.convert(tomllib.loads(toml), Config)
     index = GestureIndex.of(config, Library(gestures=gestures))
+    index.set_context(context or Context())
     return Segmenter(SURFACE, trigger, config.recognition, index)
 
 

@@ -5,7 +5,7 @@ import pytest
 from gpsr_daemon.config.gestures import STOCK
 from gpsr_daemon.config.trigger import Trigger
 from gpsr_daemon.gesture import Manner
-from gpsr_daemon.pipeline.segmenter import IGNORED
+from gpsr_daemon.pipeline.matcher import IGNORED
 from tests.pipeline.hands import (
     contact,
     gesture,

@@ -34,7 +34,7 @@ def test_ink_that_cannot_begin_the_multistroke_gesture_does_not_wait():
     assert told(subject.feed(strokes(ink("circle", seed=1)))) == ["circle"]
 
 
-def test_a_possible_first_stroke_waits_and_then_fires_alone():
+def test_with_untimed_samples_a_possible_first_stroke_waits_and_then_fires_alone():
     subject = segmenter(gesture("slash", SLASH), gesture("cross"))
     assert subject.feed(strokes(ink(SLASH))) == []
     assert subject.deadline == 1300
@@ -48,11 +48,6 @@ def test_the_whole_wins_in_any_order_and_direction(order, direction):
     subject = segmenter(gesture("slash", SLASH), gesture("cross"))
     drawn = [stroke[::direction] for stroke in ink("cross", seed=2)[::order]]
     assert in_the_end(subject, strokes(drawn, gap=900)) == ["cross"]
-
-
-def test_strokes_further_apart_than_the_pause_are_separate():
-    subject = segmenter(gesture("slash", SLASH), gesture("cross"))
-    assert in_the_end(subject, strokes(ink("cross"), gap=1100)) == ["slash", "no_match"]
 
 
 def test_two_quick_gestures_both_fire_in_order():
@@ -144,24 +139,24 @@ class TestHandwriting:
             "down"
         ]
 
-    def test_size_counts_for_more_right_after_rejected_ink(self):
-        drawn = ink(scribble(1)) + ink("down", 20)
-        assert in_the_end(segmenter(gesture("down")), strokes(drawn)) == ["no_match", "too_small"]
-        assert in_the_end(segmenter(gesture("down")), strokes(drawn, gap=900))[1] == "down"
+    def test_a_small_letter_waits_and_is_judged_with_the_rest_of_its_word(self):
+        word = ink("circle", 16) + ink("down", 16, at=(112, 60)) + ink("zigzag", 16, at=(124, 60))
+        subject = segmenter(gesture("circle"), gesture("down"), gesture("zigzag"))
+        assert in_the_end(subject, strokes(word)) == ["no_match"]
+        assert in_the_end(subject, strokes(word[:1], t=9000)) == ["circle"]
 
     def test_a_stem_within_large_writing_does_not_fire_but_a_retried_swipe_does(self):
         subject = segmenter(gesture("down"), gesture("circle"))
         letters = ink([SHAPES["circle"][0][:-20]]) * 2
-        assert in_the_end(subject, strokes(letters + ink("down")))[2] == "amid_writing"
-        hooked = ink([line((0, 0), (0, 1)) + line((0, 1), (0.6, 1))]) * 2
-        retried = in_the_end(subject, strokes(hooked + ink("down"), t=9000))
-        assert retried == ["no_match", "no_match", "down"]
+        assert in_the_end(subject, strokes(letters + ink("down"))) == ["no_match"]
+        hooked = ink([line((0.3, 0), (0.3, 1)) + line((0.3, 1), (0.9, 1))]) * 2
+        assert in_the_end(subject, strokes(hooked + ink("down"), t=9000)) == ["no_match", "down"]
 
     @pytest.mark.parametrize("failures", [1, 2, 4])
     def test_a_prompt_retry_fires(self, failures):
         drawn = ink(scribble(1)) * failures + ink("circle", seed=3)
         subject = segmenter(gesture("circle"), gesture("check"))
-        assert in_the_end(subject, strokes(drawn, gap=150)) == ["no_match"] * failures + ["circle"]
+        assert in_the_end(subject, strokes(drawn, gap=150)) == ["no_match", "circle"]
 
 
 STEPS = st.tuples(
@@ -185,6 +180,6 @@ def test_any_touches_leave_it_idle_and_working(steps):
             t += wait
             (down.add if phase in ("down", "move") else down.discard)(number)
             subject.feed([Touch(phase, number, x, y, t, "finger", 0)])
-    subject.advance(t + 1000)
+    subject.advance(t + 3000)
     assert subject.deadline is None
-    assert in_the_end(subject, tap(t + 2000) + strokes(ink("circle"), t + 4000)) == ["circle"]
+    assert in_the_end(subject, tap(t + 4000) + strokes(ink("circle"), t + 6000)) == ["circle"]

@@ -5,7 +5,7 @@ from gpsr_daemon.gesture import Library
 from gpsr_daemon.pipeline.gesture_index import GestureIndex
 from gpsr_daemon.pipeline.segmenter import Segmenter
 from gpsr_daemon.pipeline.speculation import MAX_TRIES
-from tests.pipeline.hands import SURFACE, gesture, ink, line, strokes, told
+from tests.pipeline.hands import SURFACE, gesture, in_the_end, ink, line, strokes, told
 
 CORNER = [line((0, 0), (0, 1)) + line((0, 1), (1, 1))]
 
@@ -24,7 +24,7 @@ def test_a_rest_before_the_lift_leaves_nothing_to_recognise(subject, index):
     *drawing, lift = strokes(ink(CORNER))
     subject.feed(drawing)
     assert lift.t < subject.rest_time < lift.t + 20
-    subject.foresee()
+    subject.speculate()
     index.recognizer = None
     assert told(subject.feed([lift])) == ["L"]
     assert subject.rest_time is None
@@ -33,16 +33,16 @@ def test_a_rest_before_the_lift_leaves_nothing_to_recognise(subject, index):
 def test_a_rest_at_a_corner_changes_nothing(subject):
     touches = strokes(ink(CORNER))
     subject.feed(touches[:20])
-    subject.foresee()
+    subject.speculate()
     assert told(subject.feed(touches[20:])) == ["L"]
 
 
 def test_a_gesture_removed_during_the_rest_does_not_fire(subject, index):
     *drawing, lift = strokes(ink(CORNER))
     subject.feed(drawing)
-    subject.foresee()
+    subject.speculate()
     list(index.put("L", None))
-    assert told(subject.feed([lift])) == ["no_match"]
+    assert in_the_end(subject, [lift]) == ["no_match"]
 
 
 def test_a_hand_that_keeps_resting_is_left_until_the_lift(subject):
@@ -50,6 +50,6 @@ def test_a_hand_that_keeps_resting_is_left_until_the_lift(subject):
     for touch in strokes(ink(CORNER))[:-1]:
         subject.feed([touch])
         if subject.rest_time is not None:
-            subject.foresee()
+            subject.speculate()
             tries += 1
     assert tries == MAX_TRIES

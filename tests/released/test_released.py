@@ -34,3 +34,19 @@ def test_its_store_and_its_export_open_whole(folder, box):
     assert (tick.any_rotation, tick.edge, tick.region) == (True, "left", (0, 0, 0.5, 1))
     assert tick.manner == Manner(fingers=2, eraser=True, buttons=1)
     assert box.control.recognize(SHAPES["circle"])["gesture"] == "lumière/50%"
+
+
+def test_a_closed_shape_from_version_1_keeps_its_direction_through_the_first_change(box):
+    box.stop()
+    shutil.copy(FOLDERS[0] / "gestures.db", box.store)
+    before = box.store.read_bytes()
+    box.start()
+    stored = box.control.export()
+    assert [gesture.either_direction for gesture in stored.gestures] == [False, True, False]
+    assert box.store.read_bytes() == before
+    box.control.enroll("star", SHAPES["star"])
+    box.stop()
+    cross, light, star, tick = store.read(box.store).gestures
+    assert (cross, light, tick) == stored.gestures
+    assert star.either_direction is None
+    assert store.read(box.store).non_gestures == stored.non_gestures

@@ -1,11 +1,13 @@
+import contextlib
 import signal
 
+import numpy as np
 import pytest
 
 from gpsr_core.shapes import SHAPES, scribble, vary
 from gpsr_daemon.client import GpsrError
 from gpsr_daemon.service.learning import MAX_LEARNED
-from tests.support import gpsr, outcome
+from tests.support import PATIENCE, eventually, gpsr, outcome
 
 
 @pytest.fixture
@@ -63,12 +65,46 @@ def test_a_second_word_on_the_same_ink_replaces_the_first(box, draw):
     assert counts(box) == [(1, 0), (2, 1)]
 
 
-def test_a_missed_multistroke_gesture_is_learned_whole(box, draw, events):
+def test_a_missed_multistroke_gesture_is_learned_whole(box, draw):
     box.control.enroll("two", [[(0, 0), (0, 40)], [(-20, 0), (20, 0)]])
-    box.draw([SHAPES["circle"][0] * 0.6 + (0.2, -0.6), [(0.5, 0), (0.5, 1)]][::-1])
-    assert "two" not in (outcome(events), outcome(events))
+    assert draw([[(0.5, 0), (0.5, 1)], SHAPES["circle"][0] * 0.6 + (0.2, -0.6)]) == "no_match"
     box.control.correct("two")
     assert len(box.control.show("two")["ink"][-1]["strokes"]) == 2
+
+
+def test_a_drawing_whose_first_leg_fired_is_learned_whole_and_the_swipe_stays_itself(box, draw):
+    corners = [(0, 0), (0, 1)], [(0, 0), (0.5, 0.7)], [(0.5, 0.7), (1, 0)], [(1, 0), (1, 1)]
+    box.control.enroll("down", SHAPES["down"])
+    box.control.enroll("M", [[(0, 1), (0.2, 0), (0.5, 1), (0.8, 0), (1, 1)]])
+    assert draw([np.linspace(*ends, 30) for ends in corners]) == "down"
+    eventually(lambda: len(taught(box, "M")) == 4)
+    assert draw(SHAPES["down"]) == "down"
+
+
+def taught(box, name):
+    with contextlib.suppress(GpsrError):
+        box.control.correct(name)
+    return box.control.show(name)["ink"][-1]["strokes"]
+
+
+def test_ink_that_is_still_waiting_can_be_corrected(box, draw, events):
+    with box.control.watch() as session:
+        box.draw(SHAPES["star"])
+        eventually(lambda: session.receive(PATIENCE)["touches"][-1][0] == "up")
+    assert box.control.correct("ring")["disagrees"]
+    assert outcome(events) == "no_match"
+
+
+def test_another_gestures_ink_is_refused_unless_the_user_insists(box, draw):
+    box.control.enroll("z", SHAPES["zigzag"])
+    assert draw(vary(SHAPES["zigzag"], 1)) == "z"
+    refused = gpsr("correct", "ring", "--config", box.config)
+    assert refused.returncode != 0
+    assert "much more like 'z'" in refused.stderr
+    assert "--force" in refused.stderr
+    assert counts(box) == [(1, 0), (1, 0)]
+    assert gpsr("correct", "ring", "--force", "--config", box.config).returncode == 0
+    assert counts(box) == [(2, 1), (1, 0)]
 
 
 def test_learned_samples_are_bounded_and_enrolled_ones_stay(box, draw):

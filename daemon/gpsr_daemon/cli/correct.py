@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from gpsr_daemon.cli.output import print_reply
-from gpsr_daemon.client import Control
+from gpsr_daemon.client import Control, GpsrError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,5 +22,9 @@ def run(args: Namespace) -> None:
         if args.forget_all:
             reply = daemon.call("unlearn")
         else:
-            reply = daemon.correct(args.name, no_gesture=args.none, force=args.force)
+            try:
+                reply = daemon.correct(args.name, no_gesture=args.none, force=args.force)
+            except GpsrError as error:
+                advice = "; to insist, add --force" if error.code == "resembles" else ""
+                raise GpsrError(error.code, f"{error}{advice}") from None
     print_reply(reply, f"{reply['summary']}; `gpsr undo` takes that back", args.json)

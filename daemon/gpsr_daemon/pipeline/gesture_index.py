@@ -1,6 +1,7 @@
 """Every gesture that can fire, and which of them a given motion could be."""
 
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -9,8 +10,9 @@ from gpsr_daemon.config.file import Config
 from gpsr_daemon.config.gestures import Context, RecognitionConfig
 from gpsr_daemon.contact import Surface
 from gpsr_daemon.errors import GpsrError
-from gpsr_daemon.gesture import Gesture, Library, Manner, Sample
+from gpsr_daemon.gesture import Gesture, Ink, Library, Manner, Sample
 from gpsr_daemon.pipeline import declared
+from gpsr_daemon.pipeline.layout import STRAIGHT
 from gpsr_daemon.pipeline.motion import Motion, lies_in, size_of
 from gpsr_daemon.pipeline.pace import Pace, Timing
 
@@ -24,6 +26,8 @@ class Entry(NamedTuple):
     form: str
     """A motion's form: "shape" for all that is drawn."""
     declared: bool
+    is_swipe: bool = False
+    """Whether a sample is one straight stroke."""
 
     @property
     def fewest_strokes(self) -> int:
@@ -82,7 +86,7 @@ class GestureIndex:
             self.recognizer.define(name, [])
             return
         form = declaration.form if declaration and not inks else "shape"
-        entry = Entry(gesture, form, drawn is None)
+        entry = Entry(gesture, form, drawn is None, any(map(_is_straight, inks)))
         self.entries[name] = entry
         self._timings[name] = Timing.of(gesture.samples)
         if any(len(ink) > 1 for ink in inks):
@@ -199,6 +203,14 @@ class _Group:
                 self._frozen.clear()
             self._frozen[but] = frozenset(self._free - but)
         return self._frozen[but]
+
+
+def _is_straight(ink: Ink) -> bool:
+    if len(ink) != 1 or not ink[0]:
+        return False
+    points = [point[:2] for point in (*ink[0][:: len(ink[0]) // 16 + 1], ink[0][-1])]
+    length = math.fsum(itertools.starmap(math.dist, itertools.pairwise(points)))
+    return math.dist(points[0], points[-1]) >= STRAIGHT * length
 
 
 def _prepared(old: Gesture, new: Gesture) -> int:

@@ -8,27 +8,32 @@ from functools import cached_property
 import numpy as np
 
 from gpsr_core.geometry import Trace, as_trace, resample
-from gpsr_daemon.pipeline.motion import Motion
+from gpsr_daemon.pipeline.motion import Motion, apart
 
-FAR, FAR_MM = 1.0, 25.0
+FAR, FAR_MM = 1.4, 25.0
 """Strokes whose boxes are further apart than both of these are not one drawing."""
 DOT_REACH = 0.75
 """The same for a tap. People often tap something just after a swipe."""
-CONCENTRIC = 0.33
+CONCENTRIC, COINCIDENT = 0.33, 0.15
 LIKE_SIZE = 0.6
 """The least ratio between the sizes of two attempts at one gesture."""
 TOUCHING, TOUCHING_MM = 0.13, 3.0
 STRAIGHT = 0.85
 """The ends of a straight stroke are at least this share of its length apart."""
-PARALLEL = math.radians(33)
+PARALLEL, ALIGNED = math.radians(33), math.radians(20)
+"""Between strokes that go about the same way, and between two along one line."""
 POINTS = 32
 """In each stroke."""
 
 
 class Figure:
-    """The ink of some motions. Points are complex numbers, in millimetres."""
+    """The ink of some motions. Points are complex numbers, in millimetres.
 
-    def __init__(self, motions: Sequence[Motion]) -> None:
+    `swipe` says that it matches a swipe, so that it counts as straight whatever hooks it has.
+    """
+
+    def __init__(self, motions: Sequence[Motion], swipe: bool = False) -> None:
+        self._swipe = swipe
         self.motions = motions
         self.taps = all(motion.form != "shape" for motion in motions)
         left, top, _, _ = map(min, *(motion.box for motion in (*motions, motions[0])))
@@ -42,18 +47,21 @@ class Figure:
         """Whether it is one straight stroke, as a swipe is."""
         if len(self.motions) > 1 or self.taps:
             return False
-        (stroke,) = self._strokes
-        return bool(abs(stroke[-1] - stroke[0]) >= STRAIGHT * np.abs(np.diff(stroke)).sum())
+        return self._swipe or abs(self._chords()[0]) >= STRAIGHT * self.length
 
-    def is_far_from(self, other: "Figure") -> bool:
+    @property
+    def length(self) -> float:
+        return float(np.abs(np.diff(self._strokes)).sum())
+
+    def is_far_from(self, other: "Figure", far: float = FAR) -> bool:
         offset, room = self._centre - other._centre, (self._extent + other._extent) / 2
         gap = math.hypot(max(abs(offset.real) - room.real, 0), max(abs(offset.imag) - room.imag, 0))
-        reach = DOT_REACH if self.taps or other.taps else FAR
+        reach = DOT_REACH if self.taps or other.taps else far
         return gap > max(reach * max(self.size, other.size), FAR_MM)
 
-    def is_around(self, other: "Figure") -> bool:
+    def is_around(self, other: "Figure", within: float = CONCENTRIC) -> bool:
         """Whether they have about the same centre."""
-        return abs(self._centre - other._centre) <= CONCENTRIC * max(self.size, other.size)
+        return abs(self._centre - other._centre) <= within * max(self.size, other.size)
 
     def is_as_large_as(self, other: "Figure") -> bool:
         return self.size >= LIKE_SIZE * other.size
@@ -72,13 +80,14 @@ class Figure:
     def touches(self, other: "Figure") -> bool:
         return bool(self.joints(other) or other.joints(self))
 
-    def runs_with(self, swipe: "Figure", *, either_way: bool = False) -> bool:
-        """Whether each of its strokes goes, from start to end, the way that `swipe` does."""
+    def angle_to(self, swipe: "Figure") -> float:
+        """The most that one of its strokes, from start to end, turns from the way `swipe` goes."""
         (heading,) = swipe._chords()
-        angles = (
-            abs(cmath.phase(chord * heading.conjugate())) for chord in self._chords() if chord
-        )
-        return all(min(a, math.pi - a if either_way else a) <= PARALLEL for a in angles)
+        return max(abs(cmath.phase(chord * heading.conjugate())) for chord in self._chords())
+
+    def starts_with(self, other: "Figure") -> bool:
+        start, other_start = (figure.motions[0].points[0] for figure in (self, other))
+        return apart(start, other_start) <= CONCENTRIC * max(self.size, other.size)
 
     def _chords(self) -> list[complex]:
         return [complex(*m.points[-1][:2]) - complex(*m.points[0][:2]) for m in self.motions]

@@ -53,6 +53,10 @@ class Matcher:
                 return off._replace(reason="no_command")
         return match
 
+    def figure(self, motions: Sequence[Motion]) -> Figure:
+        name = self.match(motions).name if len(motions) == 1 else None
+        return Figure(motions, swipe=name is not None and self.index.entries[name].is_swipe)
+
     def forget(self) -> None:
         self._answers.clear()
 

@@ -5,12 +5,13 @@ afresh, as a repeat, a retry or another shape is. Strokes that join up are parts
 """
 
 import contextlib
+import math
 from collections.abc import Sequence
 
 from gpsr_core import Recognizer, UnusableInkError
 from gpsr_core.features import Probe
 from gpsr_core.ink import parse_ink
-from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.layout import ALIGNED, COINCIDENT, CONCENTRIC, PARALLEL, Figure
 from gpsr_daemon.pipeline.matcher import Matcher
 from gpsr_daemon.pipeline.motion import Motion
 
@@ -18,6 +19,12 @@ MOST_STROKES = 8
 """Of a gesture that follows other ink with no pause between them."""
 SAMPLE_GAP_MS = 1000
 """A drawing made again after this long is the next sample, though the wait has not run out."""
+BESIDE = 0.5
+"""Two gestures this far apart are separate, though strokes that are none would need more room."""
+SECOND_THOUGHT = 0.55
+"""Of the hand's longest usual pause. A swipe that comes sooner is no retry."""
+CROOKED = 1.7
+"""The longest that a failed swipe is, beside its size."""
 JAGGED, INTRICATE = 3.0, 24.0
 """A scribble passes one of these, and a gesture does not in the time that another can wait."""
 
@@ -29,12 +36,14 @@ def find_break(matcher: Matcher, strokes: Sequence[Motion], pause_ms: float) -> 
     """
     whole = matcher.match(strokes).name
     for start in range(len(strokes) - 1, max(len(strokes) - MOST_STROKES - 1, 0), -1):
-        earlier, later = Figure(strokes[:start]), Figure(strokes[start:])
+        earlier, later = matcher.figure(strokes[:start]), matcher.figure(strokes[start:])
         if whole:
             if _are_overlaid(matcher, earlier, later, whole):
                 return start
         elif _are_separate(matcher, earlier, later, pause_ms):
-            return None if matcher.beginnings(strokes) and not earlier.taps else start
+            names = {matcher.match(each.motions).name for each in (earlier, later)}
+            again = len(names - {None}) == len(names) == 1 and earlier.is_around(later, COINCIDENT)
+            return start if again or earlier.taps or not matcher.beginnings(strokes) else None
     return None
 
 
@@ -59,13 +68,13 @@ def finishes(
 
     Unless they came `soon`, within the hand's usual pause, only the whole picture can show that.
     """
-    earlier, later = Figure(fired), Figure(strokes)
+    earlier, later = matcher.figure(fired), matcher.figure(strokes)
     if earlier.is_far_from(later) or earlier.taps:
         return False
     first, name = matcher.match(fired).name, matcher.match(strokes).name
     if name and name == first and not later.straight:
         return False
-    if later.straight and _retraces(Figure(fired[-1:]), later):
+    if later.straight and _retraces(matcher.figure(fired[-1:]), later):
         return False
     whole = matcher.match([*fired, *strokes]).name
     if later.taps:
@@ -76,7 +85,8 @@ def finishes(
         return True
     if whole not in (None, name, first) and (earlier.straight or later.straight):
         return True
-    if name and matcher.is_undersized(later, name) and not later.is_as_large_as(earlier):
+    small = name and matcher.is_undersized(later, name) and not later.is_as_large_as(earlier)
+    if small:
         return True
     if not later.straight:
         return _is_attached(earlier, later)
@@ -85,19 +95,23 @@ def finishes(
         return True
     if earlier.covers(later):
         return not (earlier.straight or pace.is_flicked(stroke.points))
-    return later.touches(earlier)
+    inside = whole is not None or not later.is_as_large_as(earlier)
+    return later.touches(earlier) or (inside and not pace.is_flicked(stroke.points))
 
 
-def moves_on(waiting: Sequence[Motion], stroke: Motion) -> bool:
+def moves_on(matcher: Matcher, waiting: Sequence[Motion], stroke: Motion) -> bool:
     """Whether a long stroke, still under way, is something new after a gesture that is waiting.
 
-    It is not if it scribbles that out, or if a swipe could be its first leg.
+    It is not if it scribbles that out, or goes on from it.
     """
-    earlier, later = Figure(waiting), Figure([stroke])
+    earlier, later = matcher.figure(waiting), Figure([stroke])
     if earlier.straight:
-        return later.straight and later.runs_with(earlier) and earlier.is_around(later)
+        return later.starts_with(earlier) and later.angle_to(earlier) <= ALIGNED and later.straight
+    if later.straight or not (earlier.is_around(later, 1.5 * CONCENTRIC)):
+        return False
     probe = Probe(parse_ink([stroke.points]))
-    return probe.jaggedness < JAGGED and probe.intricacy < INTRICATE
+    tangled = probe.jaggedness > JAGGED or probe.intricacy > INTRICATE
+    return not (tangled and later.length > 2 * later.size)
 
 
 def repeated(matcher: Matcher, strokes: Sequence[Motion]) -> str | None:
@@ -148,29 +162,38 @@ def _are_separate(matcher: Matcher, earlier: Figure, later: Figure, pause_ms: fl
     if earlier.taps:
         return True
     if later.straight:
-        return _is_another_swipe(matcher, earlier, later, first, paused)
+        return _is_another_swipe(matcher, earlier, later, first)
     if paused or first == name:
         return first == name or not _is_attached(earlier, later)
     if first:
-        several = len(later.motions) > 1
-        return not (several and earlier.straight) and not _is_attached(earlier, later)
+        leg = earlier.straight and (len(later.motions) > 1 or not earlier.is_as_large_as(later))
+        return earlier.is_far_from(later, BESIDE) or not (leg or _is_attached(earlier, later))
     return _is_retry(matcher, earlier, later, name)
 
 
-def _is_another_swipe(
-    matcher: Matcher, earlier: Figure, later: Figure, first: str | None, paused: bool
-) -> bool:
+def _is_another_swipe(matcher: Matcher, earlier: Figure, later: Figure, first: str | None) -> bool:
     """For a straight stroke that is a gesture, after ink that is the gesture `first`, or none."""
-    pace, points = matcher.index.pace, later.motions[0].points
-    if first == matcher.match(later.motions).name:
-        return _retraces(earlier, later) or pace.is_flicked(points)
-    if first is None and not paused:
-        attempts = (Figure([motion]) for motion in earlier.motions)
-        return earlier.runs_with(later) and all(each.covers(later) for each in attempts)
+    pace, motion = matcher.index.pace, later.motions[0]
     if _retraces(earlier, later):
         return True
+    if first == matcher.match(later.motions).name:
+        return earlier.angle_to(later) <= ALIGNED and pace.is_flicked(motion.points)
+    gap = motion.began - earlier.motions[-1].ended
+    if first is None:
+        if gap >= SECOND_THOUGHT * (pace.pause_ms or 0) and _are_tries_at(matcher, earlier, later):
+            return True
+        if gap <= (pace.pause_ms or SAMPLE_GAP_MS):
+            return False
     apart = earlier.covers(later) or not later.touches(earlier)
-    return apart and pace.is_flicked(points)
+    return apart and later.is_as_large_as(earlier) and pace.is_flicked(motion.points)
+
+
+def _are_tries_at(matcher: Matcher, attempts: Figure, swipe: Figure) -> bool:
+    """Whether each of some strokes is a crooked one, where the swipe is and going its way."""
+    each = [Figure([motion]) for motion in attempts.motions]
+    crooked = all(one.covers(swipe) and one.length < CROOKED * one.size for one in each)
+    nearest = _nearest(matcher, each[-1]) == _nearest(matcher, swipe)
+    return crooked and nearest and attempts.angle_to(swipe) <= PARALLEL
 
 
 def _is_retry(matcher: Matcher, attempts: Figure, later: Figure, name: str) -> bool:
@@ -179,13 +202,17 @@ def _is_retry(matcher: Matcher, attempts: Figure, later: Figure, name: str) -> b
         return False
     if len(later.motions) == 1:
         return True
-    nearest = [candidate.name for candidate in matcher.match(attempts.motions).candidates[:1]]
-    return len(attempts.motions) >= len(later.motions) and nearest == [name]
+    return len(attempts.motions) >= len(later.motions) and _nearest(matcher, attempts) == name
+
+
+def _nearest(matcher: Matcher, figure: Figure) -> str | None:
+    return next((each.name for each in matcher.match(figure.motions).candidates), None)
 
 
 def _retraces(earlier: Figure, swipe: Figure) -> bool:
     """Whether a swipe goes along the same line as the strokes before it, either way."""
-    return earlier.covers(swipe) and earlier.runs_with(swipe, either_way=True) and earlier.straight
+    angle = earlier.angle_to(swipe)
+    return earlier.straight and earlier.covers(swipe) and min(angle, math.pi - angle) <= ALIGNED
 
 
 def _is_attached(earlier: Figure, shape: Figure) -> bool:

@@ -229,7 +229,7 @@ class Segmenter:
         if drawing.is_far_from(Figure([motion])):
             return False
         last_chance = time >= self._drawing[-1].ended + LATEST_MS and self._is_gesture()
-        return not (last_chance and rows.moves_on(self._drawing, motion))
+        return not (last_chance and rows.moves_on(self._matcher, self._drawing, motion))
 
     def _is_gesture(self) -> bool:
         drawing = self._drawing

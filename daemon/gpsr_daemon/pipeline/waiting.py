@@ -18,12 +18,12 @@ UNTIMED_PAUSE_MS = 1000
 """Stands in for the hand's pause, when no sample shows it."""
 FINISHING_MS = 700
 """Likewise, for how soon after a command a stroke may be the rest of its drawing."""
-BRIEF = 0.55
-"""The share of the pause for which ink waits if it is more likely finished than not."""
+BRIEF, BRIEFEST = 0.55, 0.35
+"""Shares of the pause: for a shape that is more likely finished than not, and for a plain swipe."""
 LIKELY = 1.5
-"""Ink is likely unfinished if a part is at most this many times as far as its own gesture."""
+"""Strokes are likely unfinished if a part is at most this many times as far as their gesture."""
 LOOSE_FIT = 0.8
-"""Several strokes that use more than this share of a gesture's tolerance may have more to come."""
+"""Ink that uses more than this share of a gesture's tolerance may have more to come."""
 REJECTION_MS, REJECTION_PAUSES = 2000, 2
 """Ink that is no gesture waits for the longer of this time and this many pauses."""
 ENROLMENT_MS = 2500
@@ -54,7 +54,7 @@ class Waits:
 
     def after(self, drawing: Sequence[Motion], last_fired: Sequence[Motion]) -> float:
         """`last_fired` is the drawing before, if that gave a command."""
-        matcher, figure = self._matcher, Figure(drawing)
+        matcher, figure = self._matcher, self._matcher.figure(drawing)
         if figure.taps:
             return self._after_taps(drawing)
         match = matcher.match(drawing)
@@ -104,16 +104,18 @@ class Waits:
         rivals = {each.name for each in found if each.name != name and (slow or each.multistroke)}
         if not rivals:
             return 0
-        return self.pause * (BRIEF if index.pace.is_plainly_the_swipe(name, points, rivals) else 1)
+        plain = index.pace.is_plainly_the_swipe(name, points, rivals)
+        return self.pause * (BRIEFEST if plain else 1)
 
     def _after_shape(self, drawing: Sequence[Motion], name: str, match: Match) -> float:
         index = self._matcher.index
         finished = name if len(drawing) >= index.entries[name].fewest_strokes else None
         found = self._matcher.beginnings(drawing)
         rivals = [each for each in found if each.multistroke and each.name != finished]
-        if likely := {each.name for each in rivals if each.score >= match.score**LIKELY}:
+        least = match.score**LIKELY if len(drawing) > 1 else 0
+        if likely := {each.name for each in rivals if each.score >= least}:
             return max(self.pause, 0 if self.fixed_ms else index.pace.hesitation_ms(likely))
-        if len(drawing) > 1 and not (match.name and _fits_well(match)):
+        if not (finished and match.name and _fits_well(match)):
             return self.pause
         return BRIEF * self.pause if rivals else 0
 

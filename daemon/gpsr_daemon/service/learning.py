@@ -1,5 +1,6 @@
 """Learning from use: the user says what the last gesture was. Nothing is learned unasked."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Gesture, Ink, Sample
 from gpsr_daemon.limits import MAX_SAMPLES
 from gpsr_daemon.loop import Alarm, Loop, now
-from gpsr_daemon.pipeline.layout import Figure
+from gpsr_daemon.pipeline.layout import ALIGNED, Figure
 from gpsr_daemon.pipeline.motion import Motion
 from gpsr_daemon.pipeline.segmenter import ALREADY_FIRED, Verdict
 from gpsr_daemon.pipeline.waiting import LATEST_MS
@@ -131,7 +132,7 @@ class Learner:
             raise GpsrError(
                 "resembles",
                 f"that drawing is much more like {other.name!r} than {gesture.name!r}, so learning "
-                f"it would take {other.name!r}'s ink; draw it again, or insist with --force",
+                f"it would take {other.name!r}'s ink",
             )
 
     def _without(self, learned: Sequence[Sample]) -> Edit:
@@ -159,7 +160,11 @@ def _continues(earlier: Sequence[Motion], later: Sequence[Motion]) -> bool:
     if later[0].began - earlier[-1].ended > LATEST_MS or len(earlier) + len(later) > MAX_STROKES:
         return False
     first, second = Figure(earlier), Figure(later)
-    if first.straight and second.straight and first.runs_with(second, either_way=True):
+    if (
+        first.straight
+        and second.straight
+        and abs(math.sin(first.angle_to(second))) < math.sin(ALIGNED)
+    ):
         return not (first.covers(second) or first.is_far_from(second))
     if first.straight or second.straight:
         return not first.is_far_from(second)

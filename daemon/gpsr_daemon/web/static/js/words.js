@@ -14,7 +14,8 @@ const REASONS = {
   ambiguous: (names) => ["Too close to call", `It could be ${names.slice(0, 2).join(" or ")}.`],
   too_small: () => ["Too small", "Draw it larger, at about the size that you enrolled it."],
   too_large: () => ["Too much ink", "That has more strokes or points than a gesture can."],
-  amid_writing: () => ["Taken for writing", "It was a straight line, right after other ink that matched nothing."],
+  too_late: () => ["Too late", "The next stroke took so long that this command was dropped."],
+  already_fired: () => ["Already sent", "The beginning of this drawing gave a command, so the rest gives none."],
   cancelled: () => ["Cancelled", "Holding still before you lift cancels a stroke."],
   unclear: () => ["Unclear", "The fingers neither moved together nor pinched."],
   half_seen: () => ["Partly lost", "The device lost part of the stroke."],
@@ -25,7 +26,7 @@ const REASONS = {
 export function rejection({ reason, candidates, gesture }) {
   const names = candidates.map(({ name }) => quote(name));
   if (reason === "no_match" && names.length && candidates[0].score > candidates[0].threshold) {
-    return ["No gesture", `It is like ${names[0]}, but more like ink that you said is no gesture.`];
+    return ["No gesture", `It is like ${names[0]}, but more like a scribble, a part of it, or ink that you said is no gesture.`];
   }
   return (REASONS[reason] ?? REASONS.no_match)(names, gesture);
 }
@@ -39,7 +40,9 @@ export function traits({ manner, ...gesture }) {
     gesture.edge && `${gesture.edge} edge`,
     gesture.region && "in a region",
     gesture.either_direction && "either direction",
+    gesture.either_direction === false && !gesture.declared && "fixed direction",
     gesture.any_rotation && "any rotation",
+    gesture.immediate && "immediate",
   ].filter(Boolean);
 }
 

@@ -5,9 +5,9 @@ import { daemon } from "../daemon.js";
 import { $, fill, h } from "../dom.js";
 import { on } from "../news.js";
 import { canLearn, pickGesture } from "../picker.js";
-import { attempt } from "../toast.js";
+import { attempt, toast } from "../toast.js";
 import { done } from "../undo.js";
-import { list, quote } from "../words.js";
+import { list, quote, sentence } from "../words.js";
 
 const MEMORY_MS = 60_000; // how long the daemon keeps the last gesture
 
@@ -46,15 +46,18 @@ function question(entry) {
 }
 
 /** Ink that the daemon has forgotten, or never saw, becomes an ordinary sample instead. */
-async function teach(entry, name) {
+async function teach(entry, name, force = false) {
   const { strokes, manner, verdict, practice } = entry;
   const enrol = () => call("enroll", { name, strokes, manner, mm: !practice });
   const reply = await (verdict !== correctable
     ? enrol()
-    : call("correct", { name, verdict }).catch((error) => {
+    : call("correct", { name, verdict, force }).catch((error) => {
         if (error.code === "stale" || error.code === "nothing_to_correct") return enrol();
-        throw error;
+        if (error.code !== "resembles") throw error;
+        const insist = h("button", { onclick: attempt(() => teach(entry, name, true)) }, "Learn it anyway");
+        toast(sentence(error.message), insist);
       }));
+  if (!reply) return;
   const others = reply.resembles.map((other) => quote(other.name));
   const warning = others.length ? ` It also looks like ${list(others)}.` : "";
   record(entry, `Learned that this is ${quote(name)}.${warning}`, reply);

@@ -36,8 +36,9 @@ export function editOptions(gesture) {
 function read() {
   return {
     command: fields.command.value.trim() || null,
-    either_direction: fields.either_direction.checked,
+    either_direction: JSON.parse(fields.either_direction.value || "null"),
     any_rotation: fields.any_rotation.checked,
+    immediate: fields.immediate.checked,
     edge: fields.edge.value || null,
     region: fields.region.value ? fields.region.value.split(",").map(Number) : null,
     manner: { fingers: Number(fields.fingers.value), eraser: fields.eraser.checked, buttons: Number(fields.buttons.value) },
