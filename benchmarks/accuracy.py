@@ -14,6 +14,12 @@ from gpsr_core.geometry import path_length
 from gpsr_lab.protocol import Sample, draw_trials, make_contestant, run_trials, summarise
 
 STRAYS_A_TRIAL = 5
+CIRCLES = {"circle_left", "circle_right"}
+
+
+def _is_reversed(label: str, enrolled: dict) -> bool:
+    """A circle that runs the other way is no other shape, unless it is enrolled too."""
+    return label in CIRCLES and label not in enrolled and not CIRCLES.isdisjoint(enrolled)
 
 
 def measure(data: list[Sample], trials: int, seed: int = 0) -> dict[str, float]:
@@ -23,6 +29,9 @@ def measure(data: list[Sample], trials: int, seed: int = 0) -> dict[str, float]:
         for samples in (1, 2):
             drawn = draw_trials(data, protocol, samples, trials, seed)
             for trial in drawn if protocol == "open" else ():
+                trial.tests[:] = [
+                    t for t in trial.tests if not _is_reversed(t.label, trial.training)
+                ]
                 for _, _, strokes in rng.sample(public_sets.samples("stray"), STRAYS_A_TRIAL):
                     longest = max(strokes, key=lambda stroke: path_length(np.array(stroke)))
                     trial.tests.extend(

@@ -98,7 +98,7 @@ def by_size(strokes: int) -> None:
         return [drawing(number * strokes + i, seed)[0] for i in range(strokes)]
 
     print(f"synthetic gestures of {strokes} stroke(s), two samples each")
-    print("  gestures  recognize (us)  could_begin (us)  enroll (us)  load (ms)  KB a sample")
+    print("  gestures  recognize (us)   beginnings (us)  enroll (us)  load (ms)  KB a sample")
     for count in (16, 50, 1000):
         training = {f"g{n}": [ink(n, 1), ink(n, 2)] for n in range(count)}
         cache: dict[bytes, bytes] = {}
@@ -110,7 +110,7 @@ def by_size(strokes: int) -> None:
         inks = [ink(n, 3) for n in range(16)]
         recognize, begin, enroll, load = microseconds(
             (recognizer.recognize, inks * 4),
-            (recognizer.could_begin, [strokes[:1] for strokes in inks]),
+            (recognizer.beginnings, [strokes[:1] for strokes in inks]),
             (lambda s, r=recognizer: (r.enroll("new", s), r.remove("new")), inks),
             (lambda t, cache=cache: ours(t, cache), [training]),
         )

@@ -48,9 +48,9 @@ def verdicts(index: GestureIndex, strokes: list[Any]) -> list[Verdict]:
     """Each stroke takes 300 ms; any pause that fits the wait gives the same verdicts."""
     touches, t = [], 0.0
     for stroke in strokes:
-        for index, (x, y) in enumerate(stroke):
+        for i, (x, y) in enumerate(stroke):
             t += 300 / len(stroke)
-            touches.append(Touch("move" if index else "down", 0, x, y, t, "pen", 0))
+            touches.append(Touch("move" if i else "down", 0, x, y, t, "pen", 0))
         touches.append(touches[-1]._replace(phase="up"))
         t += PAUSE_MS
     segmenter = Segmenter(TABLET, None, CONFIG.recognition, index)

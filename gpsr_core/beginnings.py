@@ -69,7 +69,7 @@ def parts(ink: Ink) -> Float32Array:
     images, shares = [], []
     for chosen in islice(_subsets(len(strokes)), MOST_PARTS):
         part = join([strokes[i] for i in chosen])
-        if (share := max(sides(part.trace)) / size) > DOT and not _is_straight(outline(part)):
+        if (share := max(sides(part.trace)) / size) > DOT and not is_straight(outline(part)):
             images.append(picture.render(picture_pieces(part)))
             shares.append(share)
     if not images:
@@ -104,11 +104,11 @@ class Beginnings:
         lean = 0 if drawn is None else elongation(drawn.points[0])
         heading = round(cmath.phase(lean) / (2 * math.pi) * HEADINGS) % HEADINGS
         found = self._of_leg(heading, among) if abs(lean) > LINE_LIKE else []
-        return found if drawn and _is_straight(drawn) else found + self._of_part(Probe(ink), among)
+        return found if drawn and is_straight(drawn) else found + self._of_part(Probe(ink), among)
 
     def to_nearest_part(self, name: str, probe: Probe) -> float:
         """The distance from some ink to the gesture's most similar part. A line is always one."""
-        if _is_straight(outline(probe.ink)):
+        if is_straight(outline(probe.ink)):
             return 0.0
         vectors = self._parts.columns[0][self._parts.slots.get(name, [])]
         return float(distances(probe.picture[None], vectors).min(initial=np.inf))
@@ -139,7 +139,7 @@ class Beginnings:
 _NO_PARTS = np.zeros((0, PART_SIZE), np.float32)
 
 
-def _is_straight(drawn: Outline) -> bool:
+def is_straight(drawn: Outline) -> bool:
     span = abs(drawn.points.item(-1) - drawn.points.item(0))
     return len(drawn.lengths) == 1 and span > STROKE_STRAIGHTNESS * drawn.lengths[0]
 

@@ -47,7 +47,7 @@ OPPOSITE = 0.12
 AGREEING = 0.11
 """Samples within this mean distance of their average are one way to draw a gesture. The average
 then gets a slot too, as it is closer to the next drawing than any one of them is likely to be."""
-PLAIN, PLAIN_LEAD = 0.045, 0.05
+PLAIN, PLAIN_LEAD = 0.06, 0.06
 """A path this near one gesture, and this much further from every other, needs no picture."""
 
 _FAR = 1e4

@@ -15,12 +15,12 @@ from gpsr_core.geometry import TINY, Float32Array, Trace, sides
 from gpsr_core.ink import Ink, join
 from gpsr_core.template import MULTISTROKE, PATH, PICTURE, Template
 
-TOLERANCE, SEVERAL_SAMPLES = 0.115, 1.05
+TOLERANCE, SEVERAL_SAMPLES = 0.117, 1.04
 """The distance within which ink fires a usual gesture, and a factor for several samples."""
 USUAL_ISOLATION, ISOLATION_POWER = 0.105, 0.72
 """A shape that lies close to many others, as a tick does, gets less room than one that stands
 alone. Speaker verification calls this cohort normalisation."""
-USUAL_INTRICACY, INTRICACY_POWER, PATH_INTRICACY_POWER = 8.0, -0.34, -0.08
+USUAL_INTRICACY, INTRICACY_POWER, PATH_INTRICACY_POWER = 8.0, -0.34, -0.12
 """An intricate shape gets less, as a detail is a small part of it. Its path makes up for that."""
 USUAL_SPREAD, SPREAD_POWER = 0.06, 0.17
 """A gesture whose own samples lie far apart is drawn loosely, and gets more."""
@@ -36,11 +36,13 @@ TIE_GAP, TIE_SHARE = 0.003, 0.26
 distance that grows to TIE_SHARE at the edge of the tolerance. The gap shrinks as a gesture gains
 samples, because corrections mark where its border really lies."""
 
-HALFWAY_RATIO = 0.4
+HALFWAY_RATIO = 0.5
 """Ink is halfway if it is this much nearer to the blend of two samples than to either."""
 CLOSE, HEADING = 0.018, 0.25
 """A blend is dear to make. It is skipped for ink this CLOSE to a sample, and for ink that fits it
 and does not lean towards the other: the cosine between the two ways is under HEADING."""
+BEYOND = 2.0
+"""One more blend has this much of the further stroke, so that ink past halfway is caught too."""
 CANCELLED = 0.25
 """A blend that keeps less of its parts' length is noise: nothing lies between left and right."""
 SAME_LENGTH = 0.05
@@ -55,19 +57,22 @@ def tolerances(templates: Sequence[Template]) -> tuple[float, float]:
     def mean(values: Iterable[float]) -> float:
         return math.fsum(values) / len(templates)
 
-    isolation = mean(max(t.isolation, 0.01) for t in templates) / USUAL_ISOLATION
-    room: float = TOLERANCE * isolation**ISOLATION_POWER
+    if all(template.swing for template in templates):
+        one = several = mean(template.swing for template in templates)
+    else:
+        isolation = mean(max(t.isolation, 0.01) for t in templates) / USUAL_ISOLATION
+        intricacy = mean(max(t.intricacy, 4) for t in templates) / USUAL_INTRICACY
+        room = TOLERANCE * isolation**ISOLATION_POWER
+        several = room * intricacy**INTRICACY_POWER
+        has_path = any(template.form != MULTISTROKE for template in templates)
+        one = room * intricacy**PATH_INTRICACY_POWER if has_path else several
+    looseness = 1.0
     if len(templates) > 1:
         pictures = np.array([template.poses[0, PICTURE] for template in templates])
         nearest = np.partition(distances(pictures, pictures), 1, axis=1)[:, 1]
         spread = min(mean(nearest), WIDEST_TOLERANCE)
-        room *= SEVERAL_SAMPLES * ((spread / USUAL_SPREAD + 1) / 2) ** SPREAD_POWER
-    intricacy = mean(max(t.intricacy, 4) for t in templates) / USUAL_INTRICACY
-    several = room * intricacy**INTRICACY_POWER
-    has_path = any(template.form != MULTISTROKE for template in templates)
-    one = room * intricacy**PATH_INTRICACY_POWER if has_path else several
-    least = mean(template.swing for template in templates)
-    return min(max(one, least), WIDEST_TOLERANCE), min(max(several, least), WIDEST_TOLERANCE)
+        looseness = SEVERAL_SAMPLES * ((spread / USUAL_SPREAD + 1) / 2) ** SPREAD_POWER
+    return min(looseness * one, WIDEST_TOLERANCE), min(looseness * several, WIDEST_TOLERANCE)
 
 
 def is_scribbled(probe: Probe, templates: Iterable[Template]) -> bool:
@@ -133,6 +138,8 @@ def _blends(first: Trace, second: Trace) -> Iterator[Ink]:
     lengths, scale = (_length(first), _length(second)), _size(first) / _size(second)
     partners = _arrangements(second, first) if len(first) > 1 else [second]
     pairs = [(scale, partner) for partner in partners]
+    if len(first) == 1:
+        pairs.append((BEYOND * scale, second))
     if len(first) == 1 and not math.isclose(lengths[0], scale * lengths[1], rel_tol=SAME_LENGTH):
         pairs.append((lengths[0] / lengths[1], second))
     for scale, partner in pairs:

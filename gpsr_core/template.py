@@ -51,7 +51,7 @@ SAMPLE_SHARE = 0.8
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""
 SWING = math.radians(27)
-"""How far a swipe may lean: well past 20 degrees, and well short of a diagonal."""
+"""How far a swipe may lean: past 20 degrees, whatever its heading."""
 NEIGHBOURS = 10
 """Of the cohort, that a sample's isolation is measured against."""
 
@@ -80,7 +80,7 @@ class Template(NamedTuple):
     isolation: float
     """The distance from its picture to those of the nearest other shapes in the cohort."""
     swing: float
-    """For a line, its distance from itself turned by SWING. Otherwise 0."""
+    """A swipe's tolerance: its distance from itself turned by SWING. Otherwise 0."""
     intricacy: float
     jaggedness: float
     """See `Probe`."""
@@ -150,7 +150,7 @@ def derive(
         form=form,
         isolation=_isolation(pictures[0]),
         intricacy=probe.intricacy,
-        swing=_swing(ink) if form == LINE else 0.0,
+        swing=_swing(ink) if form == LINE and beginnings.is_straight(drawn) else 0.0,
         jaggedness=probe.jaggedness,
         poses=poses,
         points=points.astype(np.complex64).view(np.float32),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from random import Random
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -34,8 +34,8 @@ STRETCH, SLANT, ROTATION = 0.07, 0.18, 0.09
 MOST_PIECES = picture.PIECES + 12
 
 Plan = TypeVar("Plan")
-Table = NDArray[np.complex64]
-"""(..., 3, MOST_PIECES): the arrays of `picture.Pieces`, padded."""
+Table = NDArray[Any]
+"""Complex, (..., 3, MOST_PIECES): the arrays of `picture.Pieces`, padded."""
 
 
 class Paths:
@@ -45,7 +45,7 @@ class Paths:
         self._rng = np.random.default_rng(seed)
         drawn = _synthetic(families, unistroke, near_miss, recount, hand.draw_unistrokes)
         strokes = (standardise(outline(join(ink)).points[0]) for ink in drawn)
-        rows = np.fromiter(strokes, np.dtype((np.complex64, POINTS)))
+        rows: Table = np.fromiter(strokes, np.dtype((np.complex64, POINTS)))
         self._families = rows.reshape(-1, FAMILY, POINTS)
 
     def batch(self) -> Float32Array:
@@ -139,7 +139,7 @@ def _pick(rng: Generator, table: Table, count: int) -> Table:
 def _distort(rng: Generator, families: Table) -> Table:
     """Mirror and turn over each family, and stretch, slant and rotate each drawing, in place."""
     z = families[:, :, :2]
-    mirror, turn = rng.choice(np.float32([1, -1]), (2, len(z), 1, 1, 1))
+    mirror, turn = rng.choice(np.array([1, -1], np.float32), (2, len(z), 1, 1, 1))
     stretch, slant, rotation = rng.standard_normal((3, len(z), FAMILY, 1, 1), np.float32)
     x, y = z.real * np.exp(STRETCH * stretch), z.imag * (mirror * np.exp(-STRETCH * stretch))
     z[:] = (x + SLANT * slant * y + 1j * y) * (turn * np.exp(1j * ROTATION * rotation))

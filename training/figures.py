@@ -35,9 +35,9 @@ def _part(rng: Random) -> tuple[complex, list[Segment]]:
         centre = rng.choice((at, 0.5 + 0.5j))
         return centre - 1j * cmath.rect(radius, heading), arc(heading, 2 * PI * radius, 2 * PI)
     if kind < 0.25:
-        sides, radius = rng.randint(3, 5), cmath.rect(rng.uniform(0.3, 0.6), any_heading(rng))
-        points = [radius * cmath.rect(1, 2 * PI * i / sides) for i in range(sides + 1)]
-        return rng.choice((at, 0.5 + 0.5j)) + radius, [(b - a, 0.0) for a, b in pairwise(points)]
+        sides, spoke = rng.randint(3, 5), cmath.rect(rng.uniform(0.3, 0.6), any_heading(rng))
+        points = [spoke * cmath.rect(1, 2 * PI * i / sides) for i in range(sides + 1)]
+        return rng.choice((at, 0.5 + 0.5j)) + spoke, [(b - a, 0.0) for a, b in pairwise(points)]
     if kind < 0.33:
         segments = turtle(rng, rng.randint(1, 3))
         scale = rng.uniform(0.4, 1) / extent(segments)

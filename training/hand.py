@@ -2,14 +2,20 @@
 
 Each error is a standard deviation, multiplied by the drawing's sloppiness. Lengths are shares of
 the stroke's size, and angles are radians. The sizes were chosen by the errors that the fitted
-metric then made on the odd-numbered writers of the public sets.
+embedding then made on the public sets.
 """
 
 from collections import defaultdict
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
 
-from training.strokes import extent
+from training.figures import Figure
+from training.strokes import Segment, extent
+
+Array: TypeAlias = NDArray[Any]
 
 POINTS = 80
 BATCH = 256
@@ -38,7 +44,7 @@ OVERSHOOT = 0.07
 """Of a loop, as a share of its length."""
 
 
-def draw_unistrokes(rng, strokes):
+def draw_unistrokes(rng: Generator, strokes: list[list[Segment]]) -> list[list[Array]]:
     """For each list of segments, a list of one trace."""
     sloppy = _sloppiness(rng, len(strokes))
     strokes = [
@@ -49,7 +55,7 @@ def draw_unistrokes(rng, strokes):
     return [[_sense(rng, trace)] for trace in traces]
 
 
-def draw_figures(rng, figures):
+def draw_figures(rng: Generator, figures: list[Figure]) -> list[list[Array]]:
     """For each figure, a list of traces."""
     sloppy = _sloppiness(rng, len(figures))
     counts = np.array([len(figure) for figure in figures])
@@ -63,7 +69,7 @@ def draw_figures(rng, figures):
     )
     traces += centres + np.array([[start] for start, _ in parts]) + STROKE_OFFSET * offset
     first = counts.cumsum() - counts
-    drawn = [None] * len(figures)
+    drawn: list[list[Array]] = [[] for _ in figures]
     for count in np.unique(counts):
         rows = np.flatnonzero(counts == count)
         whole = traces[first[rows, None] + np.arange(count)].reshape(len(rows), -1)
@@ -72,15 +78,15 @@ def draw_figures(rng, figures):
     return drawn
 
 
-def _noise(rng, *shape):
+def _noise(rng: Generator, *shape: int) -> Array:
     return rng.standard_normal((*shape, 2)).view(complex)[..., 0]
 
 
-def _sloppiness(rng, count):
+def _sloppiness(rng: Generator, count: int) -> Array:
     return np.minimum(rng.lognormal(0, SLOPPINESS, (count, 1)), 2.4)
 
 
-def _draw(rng, strokes, sloppy):
+def _draw(rng: Generator, strokes: list[list[Segment]], sloppy: Array) -> Array:
     """One (POINTS,) trace for each list of segments, starting near 0."""
     alike = defaultdict(list)
     for i, segments in enumerate(strokes):
@@ -100,7 +106,7 @@ def _draw(rng, strokes, sloppy):
     return traces
 
 
-def _move(rng, chords, bends, size, sloppy):
+def _move(rng: Generator, chords: Array, bends: Array, size: Array, sloppy: Array) -> Array:
     """Draw strokes of equally many segments, (count, segments)."""
     headings = chords * np.exp(-0.5j * bends), chords * np.exp(0.5j * bends)
     kinks = np.abs(np.angle(headings[0][:, 1:] / headings[1][:, :-1]))
@@ -123,7 +129,9 @@ def _move(rng, chords, bends, size, sloppy):
     return traces + size * _shake(rng, len(traces))
 
 
-def _aim(rng, chords, bends, size, sloppy):
+def _aim(
+    rng: Generator, chords: Array, bends: Array, size: Array, sloppy: Array
+) -> tuple[Array, Array]:
     """Each movement misses its length, direction and target; the eye corrects the drift."""
     count, segments = chords.shape
     lengths = np.abs(chords)
@@ -143,7 +151,7 @@ def _aim(rng, chords, bends, size, sloppy):
     return chords + ACROSS * error.real + 1j * UPRIGHT * error.imag, bends
 
 
-def _hooks(rng, chords, bends, size, sloppy):
+def _hooks(rng: Generator, chords: Array, bends: Array, size: Array, sloppy: Array) -> Array:
     """A pen that lands or leaves on the move draws a hook, often back along the line."""
     shape = len(chords), 2
     retraced = rng.random(shape) < 0.5
@@ -155,7 +163,7 @@ def _hooks(rng, chords, bends, size, sloppy):
     return size * (np.minimum(lengths, 0.25) + 1e-5) * np.exp(1j * headings)
 
 
-def _overlap(rng, chords, bends, kinks, sloppy):
+def _overlap(rng: Generator, chords: Array, bends: Array, kinks: Array, sloppy: Array) -> Array:
     """Movements overlap in time, which rounds corners and can turn a cusp into a loop."""
     spans = np.abs(chords) ** 0.6
     spans /= spans.sum(axis=1, keepdims=True)
@@ -166,21 +174,21 @@ def _overlap(rng, chords, bends, kinks, sloppy):
     width = np.minimum(haste, 0.7) * np.minimum(spans[:, 1:], spans[:, :-1])
     width = np.pad(width, ((0, 0), (1, 1))) + 1e-5
     joints = np.pad(spans.cumsum(axis=1), ((0, 0), (1, 0)))
-    spans, width, joints, bends = (np.float32(a[..., None]) for a in (spans, width, joints, bends))
+    spans, width, joints, bends = (a[..., None].astype("f4") for a in (spans, width, joints, bends))
     since = np.linspace(0, 1, POINTS, dtype=np.float32) - joints
     elapsed = np.clip(since + width, 0, 2 * width) ** 2 / (4 * width) + np.maximum(since - width, 0)
     progress = (elapsed[:, :-1] - elapsed[:, 1:]) / spans
-    return _along(np.complex64(chords[..., None]), bends, progress).sum(axis=1)
+    return _along(chords[..., None].astype(np.complex64), bends, progress).sum(axis=1)
 
 
-def _along(chords, bends, progress):
+def _along(chords: Array, bends: Array, progress: Array) -> Array:
     """The point that lies a share `progress` along each arc."""
     half = np.where(np.abs(bends) < 2e-3, np.float32(1e-3), bends / 2)
     reach, angle = np.sin(half * progress) / np.sin(half), half * (progress - 1)
     return chords * (reach * np.cos(angle) + 1j * (reach * np.sin(angle)))
 
 
-def _shake(rng, count):
+def _shake(rng: Generator, count: int) -> Array:
     """Every hand wavers a little, and a few have a tremor at one frequency."""
     waves, phase = np.arange(2, 26), np.pi * np.linspace(0, 1, POINTS)
     waver = rng.exponential(2 * SHAKE, (count, 1)) * _noise(rng, count, len(waves)) / waves**0.7
@@ -189,7 +197,7 @@ def _shake(rng, count):
     return waver @ np.cos(waves[:, None] * phase) + tremor * np.cos(rate * phase + lag)
 
 
-def _distort(rng, traces, sloppy, swipe_rotation=0.0):
+def _distort(rng: Generator, traces: Array, sloppy: Array, swipe_rotation: float = 0.0) -> Array:
     """Bend, stretch, slant and turn each row of (count, points) as a whole."""
     z = traces - traces.mean(axis=1, keepdims=True)
     z /= np.sqrt((np.abs(z) ** 2).mean(axis=1, keepdims=True))
@@ -203,7 +211,7 @@ def _distort(rng, traces, sloppy, swipe_rotation=0.0):
     return (x + SLANT * slant * y + 1j * (y + TILT * tilt * x)) * np.exp(1j * turn)
 
 
-def _sense(rng, trace):
+def _sense(rng: Generator, trace: Array) -> Array:
     """Some devices report few points, some whole pixels, and some jitter."""
     fate = rng.random()
     if fate < 0.1:
@@ -214,7 +222,7 @@ def _sense(rng, trace):
     return trace + rng.uniform(0, 0.025) * _noise(rng, POINTS) if fate < 0.21 else trace
 
 
-def _slip(rng, strokes):
+def _slip(rng: Generator, strokes: list[Array]) -> list[Array]:
     """The habits that change how a picture is drawn, and leave it the same picture."""
     strokes = [_close(rng, stroke) for stroke in strokes]
     retrace, drag, split, speck, where = rng.random(5)
@@ -242,7 +250,7 @@ def _slip(rng, strokes):
     return strokes
 
 
-def _close(rng, stroke):
+def _close(rng: Generator, stroke: Array) -> Array:
     """A loop runs on past its start, or stops short of it. A dot may be a small ring or a blob."""
     size = _size(stroke)
     if size < 0.12:
@@ -258,9 +266,9 @@ def _close(rng, stroke):
     return np.concatenate([stroke, stroke[1 : extra + 1] + stroke[-1] - stroke[0]])
 
 
-def _size(stroke):
+def _size(stroke: Array) -> float:
     return 2 * np.abs(stroke - stroke.mean()).max()
 
 
-def _ramp(count):
+def _ramp(count: int) -> Array:
     return np.arange(count) / max(count - 1, 1)

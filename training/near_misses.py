@@ -1,4 +1,4 @@
-"""Strokes that are close to another and yet a different gesture: the metric's hardest lessons."""
+"""Strokes that are close to another and yet a different gesture: the hardest cases to learn."""
 
 import cmath
 import math

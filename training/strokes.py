@@ -74,7 +74,8 @@ def lattice(rng: Random, count: int, cells: int) -> tuple[complex, list[Segment]
 
 def turtle(rng: Random, count: int) -> list[Segment]:
     """Lines and arcs that flow into each other or meet at corners, like cursive letters."""
-    heading, curved, segments = any_heading(rng), rng.choice((0.2, 0.5, 0.9)), []
+    heading, curved = any_heading(rng), rng.choice((0.2, 0.5, 0.9))
+    segments: list[Segment] = []
     bend = 0.0
     for _ in range(count):
         after_arc = bool(bend)
@@ -101,8 +102,8 @@ def repeated(rng: Random) -> list[Segment]:
         return [(across * ((-1) ** i + ahead) * growth**i, bend) for i in sides]
     flowing = cmath.phase(motif[-1][0] / motif[0][0]) + (motif[-1][1] + motif[0][1]) / 2
     turn = rng.choice((0, 0, flowing, either_way(rng) * 2 * PI * rng.randint(1, 2) / times))
-    growth = cmath.rect(rng.choice((1, 1, 1, 0.8, 1.25)), turn)
-    return [(chord * growth**i, bend) for i in range(times) for chord, bend in motif]
+    change = cmath.rect(rng.choice((1, 1, 1, 0.8, 1.25)), turn)
+    return [(chord * change**i, bend) for i in range(times) for chord, bend in motif]
 
 
 def radial(rng: Random) -> list[Segment]:

@@ -2,6 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from gpsr_daemon import places
 from gpsr_daemon.config import file
@@ -27,7 +28,7 @@ def test_the_default_file_changes_nothing():
 
 def test_the_default_files_examples_are_valid_and_its_values_are_the_defaults(load):
     config = load(re.sub(r"(?m)^# (\[\[?[\w.]+\]|\w+ = )", r"\1", DEFAULT.read_text()))
-    assert config.recognition == file.Config().recognition
+    assert replace(config.recognition, pause_ms=None) == file.Config().recognition
     assert config.store.path == places.SYSTEM.store
     assert config.bus.control == places.SYSTEM.endpoint("control")
     assert config.device

@@ -77,9 +77,14 @@ def test_a_thumbs_swipe_may_lean_and_bow_but_a_diagonal_is_no_swipe(name):
         assert recognizer.recognize(turned(SHAPES[name], 45 * side)).name is None
 
 
-def test_simple_shapes_get_stricter_thresholds(enrolled):
-    swipe, star = (enrolled.recognize(SHAPES[name]).candidates[0] for name in ("up", "star"))
-    assert swipe.threshold > star.threshold
+def test_a_shape_like_many_others_and_a_steady_hand_get_stricter_thresholds():
+    def threshold(*samples):
+        recognizer = Recognizer()
+        recognizer.define("any", samples)
+        return recognizer.recognize(samples[0]).candidates[0].threshold
+
+    assert threshold(SHAPES["check"]) > threshold(LETTERS["M"])
+    assert threshold(H, vary(H, 1)) > threshold(H, turned(H, 25))
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-6, 0), (1e9, 0), (3, -1e6)])

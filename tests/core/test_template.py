@@ -9,7 +9,11 @@ from gpsr_core import Recognizer, synthesize, template
 from gpsr_core import recognizer as recognizing
 from gpsr_core.shapes import SHAPES, vary
 
-SUMS = []
+SUMS = [
+    *(2.0, 0.0998, 0.0, 15.0102, 1.3169, 20.4097, 7.2013, 32.0, 0.0),
+    *(3.0, 0.0802, 0.0, 6.9316, 0.0, 10.6729, 25.598, 30.9948, 0.0),
+]
+"""Of each field of the templates of a star and a cross."""
 
 
 def cached(cache, synthesizer=synthesize, **options):

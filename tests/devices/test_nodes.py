@@ -181,6 +181,11 @@ def test_a_contact_that_never_ends_is_cancelled():
     assert [t.phase for t in touches if t.phase != "move"] == ["down", "cancel", "down", "up"]
 
 
+def test_a_slow_contact_that_keeps_moving_is_not():
+    crawl = [f"{1000 * second} mx={100 + 10 * second}" for second in range(1, 40)]
+    assert ends(play(SCREEN, LAND, *crawl, "40000 id=-1")) == ["up"]
+
+
 def test_strokes_end_on_a_pen_that_idles_at_one_percent():
     def hover(t):
         return [f"{t} pressure=10", *slide(t + 10, "x", 400, count=20)]

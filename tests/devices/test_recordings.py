@@ -191,4 +191,4 @@ def test_a_damaged_file_raises_nothing_else(text, edits):
         text = text[:at] + insert + text[at + length :] + "\n"
     with contextlib.suppress(GpsrError):
         decoded = replay.decode(recordings.parse(text), DeviceConfig())
-        contacts([touch for _, touches in replay.clean(decoded) for touch in touches])
+        contacts([touch for _, touches, _ in replay.clean(decoded) for touch in touches])

@@ -27,14 +27,17 @@ def test_strokes_leave_nothing_behind(box, events, length):
     names = ["circle", "check", "left", "zigzag"]
     for name in names:
         box.control.enroll(name, SHAPES[name])
+    box.control.enroll("end", SHAPES["star"])
     shapes = [vary(SHAPES[name], seed) for name in names for seed in range(4)]
-    drawings = [ink(shape)[0][::3] for shape in [*shapes, *map(scribble, range(4))]]
+    drawings = [ink(shape)[0][::3] for shape in shapes]
+    drawings[::5] = [ink(scribble(seed))[0][::3] for seed in range(4)]
 
     def draw(count):
         fired = 0
         for _ in range(count // len(drawings)):
-            box.pen.draw(drawings, interval=0, pause=0)
-            fired += sum(outcome(events) in names for _ in drawings)
+            box.pen.draw([*drawings, *ink("star", at=(10, 10), size=25)], interval=0, pause=0)
+            while outcome(events) != "end":
+                fired += 1
         assert fired >= 0.7 * count
 
     draw(1000)

@@ -84,7 +84,7 @@ def test_options_widen_a_gesture():
 
 def test_non_gestures_reviews_and_beginnings():
     recognizer, ink = taught("rubine", "circle", "cross"), vary(SHAPES["circle"], 3)
-    assert recognizer.could_begin(SHAPES["cross"][:1])
+    assert recognizer.beginnings(SHAPES["cross"][:1])
     assert recognizer.review("ring", ink).resembles[0].name == "circle"
     recognizer.define_non_gestures([ink])
     assert recognizer.recognize(ink).name is None

@@ -129,12 +129,18 @@ class TestWaiting:
         swipe, leg = (
             commands(segmenter(*known), strokes(ink("down"), duration=ms)) for ms in (100, 500)
         )
-        assert (swipe, leg) == ([("down", pytest.approx(385))], [("down", pytest.approx(1100))])
+        assert (swipe, leg) == ([("down", pytest.approx(308))], [("down", pytest.approx(1100))])
 
     def test_a_stroke_too_slow_for_the_users_swipe_may_begin_a_one_stroke_gesture(self):
         known = timed("down", duration=100), gesture("M", ONE_STROKE_M)
         assert in_the_end(segmenter(*known), strokes(ink(M), duration=500)) == ["M"]
         assert commands(segmenter(*known), strokes(ink("down"), duration=100)) == [("down", 0)]
+
+    def test_straight_strokes_wait_only_beside_a_gesture_of_more(self):
+        assert commands(segmenter(timed("T", T)), strokes(ink(T))) == [("T", 0)]
+        subject = segmenter(timed("T", T), timed("H", H))
+        assert commands(subject, strokes(ink(T))) == [("T", pytest.approx(315))]
+        assert in_the_end(subject, strokes(ink([*T, L[1]]), 9000)) == ["no_match"]
 
     def test_an_immediate_gesture_never_waits(self):
         subject = segmenter(gesture("right", immediate=True), gesture("down"), timed("T", T))

@@ -7,6 +7,7 @@ import pytest
 from gpsr_core.shapes import SHAPES, scribble, vary
 from gpsr_daemon.client import GpsrError
 from gpsr_daemon.service.learning import MAX_LEARNED
+from tests.pipeline.hands import ink
 from tests.support import PATIENCE, eventually, gpsr, outcome
 
 
@@ -72,13 +73,16 @@ def test_a_missed_multistroke_gesture_is_learned_whole(box, draw):
     assert len(box.control.show("two")["ink"][-1]["strokes"]) == 2
 
 
-def test_a_drawing_whose_first_leg_fired_is_learned_whole_and_the_swipe_stays_itself(box, draw):
+def test_a_drawing_whose_first_leg_fired_is_learned_whole_and_the_swipe_stays_itself(
+    box, draw, events
+):
     corners = [(0, 0), (0, 1)], [(0, 0), (0.5, 0.7)], [(0.5, 0.7), (1, 0)], [(1, 0), (1, 1)]
     box.control.enroll("down", SHAPES["down"])
     box.control.enroll("M", [[(0, 1), (0.2, 0), (0.5, 1), (0.8, 0), (1, 1)]])
     assert draw([np.linspace(*ends, 30) for ends in corners]) == "down"
     eventually(lambda: len(taught(box, "M")) == 4)
-    assert draw(SHAPES["down"]) == "down"
+    box.pen.draw(ink("down", at=(0, 10)))
+    assert outcome(events) == "down"
 
 
 def taught(box, name):

@@ -9,6 +9,8 @@ import zmq
 from benchmarks.segmenting import by_writer
 from gpsr_core.shapes import SHAPES, scribble, vary
 from gpsr_daemon.client import Subscriber
+from gpsr_daemon.devices.serial.isdv4 import NEAR, TIP
+from gpsr_daemon.virtual_pen import _packet as packet
 from tests.support import PATIENCE, gpsr, gpsr_json, outcome
 
 
@@ -82,3 +84,26 @@ def test_a_replayed_stroke_comes_out_as_its_command(box, events, shared, recordi
     assert outcome(events) == "no_match", "a replay fires nothing unless it is told to"
     assert gpsr("replay", path, "--publish", "--config", box.config).returncode == 0
     assert outcome(events) == "go"
+
+
+def test_a_replay_and_a_live_pen_wait_alike_and_give_the_same_verdicts(box, events, tmp_path):
+    tee = [[(100, 50, 0), (140, 50, 300)], [(120, 50, 600), (120, 90, 900)]]
+    box.control.enroll("T", tee, mm=True)
+    box.control.enroll("down", SHAPES["down"])
+    lines = ["gpsr-serial 1 isdv4"]
+    for start, strokes in (1000, tee), (6000, tee[1:]):
+        for (x, y, t), (x2, y2, t2) in strokes:
+            packets = (t, TIP, x, y), (t2, TIP, x2, y2), (t2, 0, x2, y2)
+            lines += [
+                f"{start + ms} {packet(NEAR | tip, *at).hex(' ')}" for ms, tip, *at in packets
+            ]
+    (tmp_path / "ink").write_text("\n".join(lines) + "\n")
+    rows = gpsr_json("replay", tmp_path / "ink", "--config", box.config)
+    assert [(row["command"], row["at"], row["decided"]) for row in rows] == [
+        ("T", 0, 0.9),
+        ("down", 5.6, 6.56),
+    ]
+    box.pen.draw(tee[1:])
+    assert outcome(events) == "down"
+    box.pen.draw([[(x - 90, y) for x, y, _ in stroke] for stroke in tee])
+    assert outcome(events) == "T"

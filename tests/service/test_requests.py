@@ -67,7 +67,9 @@ def test_enrolment_reports_look_alikes_and_disagreement(ask):
 def test_options_take_effect(ask):
     ask(op="enroll", name="ring", strokes=CIRCLE)
     backwards = [CIRCLE[0][::-1]]
-    assert ask(op="recognize", strokes=backwards)["gesture"] is None
+    for either_direction, expected in (False, None), (None, "ring"), (False, None):
+        assert ask(op="set", name="ring", either_direction=either_direction)["ok"]
+        assert ask(op="recognize", strokes=backwards)["gesture"] == expected
     assert ask(op="set", name="ring", either_direction=True, edge="left")["ok"]
     assert ask(op="recognize", strokes=backwards)["gesture"] == "ring"
 

@@ -36,6 +36,8 @@ def test_renaming_and_options_are_saved_and_undone_together(box, page):
     form.get_by_label("Name").fill("left")
     form.get_by_label("Command").fill("favourite")
     form.get_by_label("Any rotation").check()
+    form.get_by_label("Direction").select_option("Only as drawn")
+    form.get_by_label("Never wait").check()
     form.get_by_text("Where and how").click()
     form.get_by_label("Starts in").select_option("Right half")
     form.get_by_label("Fingers").fill("2")
@@ -47,6 +49,7 @@ def test_renaming_and_options_are_saved_and_undone_together(box, page):
     expect(page.locator("#gesture h1")).to_have_text("sun")
     sun = listed(box)["sun"]
     assert (sun["command"], sun["any_rotation"]) == ("favourite", True)
+    assert (sun["either_direction"], sun["immediate"]) == (False, True)
     assert (sun["region"], sun["manner"]["fingers"]) == ([0.5, 0, 1, 1], 2)
     press(page, "Undo")
     expect(form.get_by_label("Name")).to_have_value("star")

@@ -123,3 +123,14 @@ def test_a_correction_keeps_to_its_own_ink_when_a_newer_stroke_comes(box, page):
     eventually(lambda: listed(box)["circle"]["samples"] == 2)
     assert box.control.recognize(ink("zigzag"))["gesture"] == "circle"
     assert box.control.recognize(ink("left"))["gesture"] == "left"
+
+
+def test_another_gestures_ink_is_learned_only_when_the_user_insists(box, page):
+    enrol(box, "circle", "zigzag")
+    box.draw(ink("zigzag"))
+    press(page, "Another…")
+    press(page.locator("#picker"), "circle")
+    expect(page.locator("#toast")).to_contain_text("much more like 'zigzag'")
+    assert listed(box)["circle"]["samples"] == 1
+    press(page, "Learn it anyway")
+    eventually(lambda: listed(box)["circle"]["learned"] == 1)

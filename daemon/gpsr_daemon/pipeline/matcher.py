@@ -51,6 +51,8 @@ class Matcher:
             off = self._recognize(motions, switched_off=True)
             if off.name in self.index.switched_off:
                 return off._replace(reason="no_command")
+            if match.reason == "no_gestures":
+                return off
         return match
 
     def figure(self, motions: Sequence[Motion]) -> Figure:

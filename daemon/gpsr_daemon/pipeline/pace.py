@@ -28,7 +28,7 @@ SLUGGISH = 0.55
 """Of the user's usual swipe: a slower stroke is drawn rather than flicked."""
 FLICK_MM_S = 200.0
 """Stands in for that speed when no swipe has been drawn as a sample."""
-OUTPACING = 1.6
+OUTPACING = 1.4
 """A stroke this many times as fast as every first leg in its direction is not one of them."""
 
 TimedStroke: TypeAlias = Sequence[Sequence[float]]
@@ -76,10 +76,13 @@ class Pace:
         pauses = (pause for name in names for pause in self._timings[name].pauses)
         return min(HESITATION * max(pauses, default=0), LONGEST_PAUSE_MS)
 
+    def is_fast(self, stroke: TimedStroke) -> bool:
+        """Whether a stroke is straight, and fast enough to be a swipe."""
+        return abs(velocity(stroke)) >= (SLUGGISH * self._swipe if self._swipe else FLICK_MM_S)
+
     def is_flicked(self, stroke: TimedStroke) -> bool:
-        """Whether a stroke is straight, fast enough for a swipe, and faster than a usual leg."""
-        slowest = SLUGGISH * self._swipe if self._swipe else FLICK_MM_S
-        return abs(velocity(stroke)) >= max(slowest, OUTPACING * self._leg)
+        """Whether it is faster than this hand's usual leg as well."""
+        return self.is_fast(stroke) and abs(velocity(stroke)) >= OUTPACING * self._leg
 
     def is_too_slow_for_a_swipe(self, stroke: TimedStroke) -> bool:
         """Only the user's own swipes can show that."""
@@ -90,8 +93,9 @@ class Pace:
         if not self._timings[name].swipes or self.is_too_slow_for_a_swipe(stroke):
             return False
         drawn = velocity(stroke)
+        speed = min(abs(drawn), *map(abs, self._timings[name].swipes))
         return bool(drawn) and all(
-            abs(drawn) > OUTPACING * abs(leg) or abs(cmath.phase(drawn / leg)) > PARALLEL
+            speed > OUTPACING * abs(leg) or abs(cmath.phase(drawn / leg)) > PARALLEL
             for rival in rivals
             for leg in self._timings[rival].first_legs
         )

@@ -94,7 +94,8 @@ def finishes(
     if pace.is_too_slow_for_a_swipe(stroke.points):
         return True
     if earlier.covers(later):
-        return not (earlier.straight or pace.is_flicked(stroke.points))
+        swiped = pace.is_fast if len(fired) == 1 else pace.is_flicked
+        return not (earlier.straight or swiped(stroke.points))
     inside = whole is not None or not later.is_as_large_as(earlier)
     return later.touches(earlier) or (inside and not pace.is_flicked(stroke.points))
 
@@ -138,14 +139,18 @@ def _completes(matcher: Matcher, fired: Figure, later: Figure) -> bool:
 
 def _are_overlaid(matcher: Matcher, earlier: Figure, later: Figure, whole: str) -> bool:
     """Whether ink that passes for the gesture `whole` is two gestures, one over the other."""
-    if matcher.index.entries[whole].fewest_strokes >= len(earlier.motions) + len(later.motions):
-        return False
-    if not (earlier.is_around(later) and (name := matcher.match(later.motions).name)):
+    as_drawn = matcher.index.entries[whole].fewest_strokes >= len(earlier.motions) + len(
+        later.motions
+    )
+    if not (
+        earlier.is_around(later, COINCIDENT / 2 if as_drawn else CONCENTRIC)
+        and (name := matcher.match(later.motions).name)
+    ):
         return False
     first = matcher.match(earlier.motions).name
     if first == name == whole:
         return earlier.covers(later)
-    return first is not None and not (earlier.straight or later.straight)
+    return first is not None and not (as_drawn or earlier.straight or later.straight)
 
 
 def _are_separate(matcher: Matcher, earlier: Figure, later: Figure, pause_ms: float) -> bool:

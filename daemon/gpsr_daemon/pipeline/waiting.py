@@ -18,7 +18,7 @@ UNTIMED_PAUSE_MS = 1000
 """Stands in for the hand's pause, when no sample shows it."""
 FINISHING_MS = 700
 """Likewise, for how soon after a command a stroke may be the rest of its drawing."""
-BRIEF, BRIEFEST = 0.55, 0.35
+BRIEF, BRIEFEST = 0.7, 0.28
 """Shares of the pause: for a shape that is more likely finished than not, and for a plain swipe."""
 LIKELY = 1.5
 """Strokes are likely unfinished if a part is at most this many times as far as their gesture."""
@@ -115,9 +115,26 @@ class Waits:
         least = match.score**LIKELY if len(drawing) > 1 else 0
         if likely := {each.name for each in rivals if each.score >= least}:
             return max(self.pause, 0 if self.fixed_ms else index.pace.hesitation_ms(likely))
-        if not (finished and match.name and _fits_well(match)):
+        if not (match.name and _fits_well(match)):
             return self.pause
-        return BRIEF * self.pause if rivals else 0
+        if self._begins_again(drawing, name):
+            return self.pause
+        return BRIEF * self.pause if rivals or self._are_legs(drawing) else 0
+
+    def _begins_again(self, drawing: Sequence[Motion], name: str) -> bool:
+        """Whether the last stroke was drawn over the finished gesture, and may begin its repeat."""
+        extra = len(drawing) > self._matcher.index.entries[name].fewest_strokes
+        return extra and self._matcher.match(drawing[:-1]).name == name
+
+    def _are_legs(self, drawing: Sequence[Motion]) -> bool:
+        """Whether these are straight strokes, such as this user draws more of in one gesture.
+
+        Two thirds of an I is a perfect T, so beside an H, a T waits for a third stroke.
+        """
+        if len(drawing) < 2 or not all(Figure([stroke]).straight for stroke in drawing):
+            return False
+        found = (each for stroke in drawing for each in self._matcher.beginnings([stroke]))
+        return any(self._matcher.index.entries[b.name].fewest_strokes > len(drawing) for b in found)
 
     def _repeats(self, figure: Figure, last_fired: Sequence[Motion], name: str) -> bool:
         """Whether one stroke is the gesture that has just fired, drawn again on the spot."""

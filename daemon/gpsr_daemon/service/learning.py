@@ -1,6 +1,5 @@
 """Learning from use: the user says what the last gesture was. Nothing is learned unasked."""
 
-import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from gpsr_daemon.errors import GpsrError
 from gpsr_daemon.gesture import Gesture, Ink, Sample
 from gpsr_daemon.limits import MAX_SAMPLES
 from gpsr_daemon.loop import Alarm, Loop, now
-from gpsr_daemon.pipeline.layout import ALIGNED, Figure
+from gpsr_daemon.pipeline.layout import Figure
 from gpsr_daemon.pipeline.motion import Motion
 from gpsr_daemon.pipeline.segmenter import ALREADY_FIRED, Verdict
 from gpsr_daemon.pipeline.waiting import LATEST_MS
@@ -81,8 +80,7 @@ class Learner:
         name = self._fired if request.name is None else request.name
         if name is None:
             raise GpsrError("nothing_to_correct", "the last gesture was rejected; say which it was")
-        motions = self._last if name == self._fired else self._drawing
-        return self._learn(name, motions, self._taught, request.force)
+        return self._learn(name, self._meant_as(name), self._taught, request.force)
 
     def unlearn(self) -> Job[Reply]:
         """Drop all that corrections have taught."""
@@ -90,6 +88,15 @@ class Learner:
         learned = [s for g in collection.gestures.values() for s in g.samples if s.learned]
         edit = Edit(self._without(learned).gestures, ())
         return (yield from collection.commit(edit, "forgot every correction"))
+
+    def _meant_as(self, name: str) -> Sequence[Motion]:
+        """The last ink, with what joins up with it if that makes it more like the gesture."""
+        recognizer, among = self._collection.index.recognizer, frozenset([name])
+
+        def likeness(motions: Sequence[Motion]) -> float:
+            return recognizer.recognize(ink_of(motions), among).score
+
+        return max(self._last, self._drawing, key=likeness)
 
     def _learn(
         self, name: str, motions: Sequence[Motion], taught: list[Sample], force: bool
@@ -125,7 +132,7 @@ class Learner:
     def _require_unclaimed(self, gesture: Gesture, ink: Ink, undone: Edit) -> None:
         """Refuse ink that is plainly another gesture, which would then fire this one or neither."""
         index = self._collection.index
-        rivals = index.rivals(gesture) - index.switched_off - undone.gestures.keys()
+        rivals = index.rivals(gesture).difference(index.switched_off, undone.gestures)
         other = index.recognizer.recognize(ink, rivals - {gesture.name})
         own = index.recognizer.recognize(ink, frozenset([gesture.name]))
         if other.name is not None and other.score > CLOSER * own.score:
@@ -154,21 +161,13 @@ class Learner:
 
 
 def _continues(earlier: Sequence[Motion], later: Sequence[Motion]) -> bool:
-    """Whether later ink joins up with earlier ink, and is not a new attempt drawn over it."""
+    """Whether later ink lies beside earlier ink, and is not a new attempt drawn over it."""
     if not earlier or earlier[0].manner != later[0].manner:
         return False
     if later[0].began - earlier[-1].ended > LATEST_MS or len(earlier) + len(later) > MAX_STROKES:
         return False
     first, second = Figure(earlier), Figure(later)
-    if (
-        first.straight
-        and second.straight
-        and abs(math.sin(first.angle_to(second))) < math.sin(ALIGNED)
-    ):
-        return not (first.covers(second) or first.is_far_from(second))
-    if first.straight or second.straight:
-        return not first.is_far_from(second)
-    return first.touches(second) and not first.covers(second)
+    return not (first.covers(second) or first.is_far_from(second))
 
 
 def _bounded(gesture: Gesture, new: Sample) -> Gesture:

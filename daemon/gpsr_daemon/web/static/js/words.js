@@ -26,7 +26,7 @@ const REASONS = {
 export function rejection({ reason, candidates, gesture }) {
   const names = candidates.map(({ name }) => quote(name));
   if (reason === "no_match" && names.length && candidates[0].score > candidates[0].threshold) {
-    return ["No gesture", `It is like ${names[0]}, but more like a scribble, a part of it, or ink that you said is no gesture.`];
+    return ["No gesture", `It is like ${names[0]}, but unfinished, scribbled out, or more like ink that you said is no gesture.`];
   }
   return (REASONS[reason] ?? REASONS.no_match)(names, gesture);
 }
