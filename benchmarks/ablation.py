@@ -31,7 +31,7 @@ WITHOUT = {
     "the tolerance formula": {
         "ISOLATION_POWER": 0,
         "INTRICACY_POWER": 0,
-        "PATH_INTRICACY_POWER": 0,
+        "PATH_ISOLATION_POWER": 0,
         "SPREAD_POWER": 0,
     },
     "the unfinished rule": {"UNFINISHED": 0.0},

@@ -35,7 +35,7 @@ from gpsr_core.template import (
     Template,
 )
 
-REROUTED = {OPEN: 0.025, LOOP: 0.005, MULTISTROKE: 0.0}
+REROUTED = {OPEN: 0.035, LOOP: 0.005, MULTISTROKE: 0.0}
 """What one stroke pays to match a sample of each form by its picture alone."""
 LIFTS_COST = 0.28
 """A picture's distance grows by this share, times log(1 + the difference in strokes)."""

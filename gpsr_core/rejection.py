@@ -15,13 +15,16 @@ from gpsr_core.geometry import TINY, Float32Array, Trace, sides
 from gpsr_core.ink import Ink, join
 from gpsr_core.template import MULTISTROKE, PATH, PICTURE, Template
 
-TOLERANCE, SEVERAL_SAMPLES = 0.117, 1.04
-"""The distance within which ink fires a usual gesture, and a factor for several samples."""
+PATH_TOLERANCE, PICTURE_TOLERANCE, SEVERAL_SAMPLES = 0.13, 0.118, 1.04
+"""The distance within which ink fires a usual gesture: if both are one stroke, and if not. Then a
+factor for a gesture with several samples."""
 USUAL_ISOLATION, ISOLATION_POWER = 0.105, 0.72
 """A shape that lies close to many others, as a tick does, gets less room than one that stands
 alone. Speaker verification calls this cohort normalisation."""
-USUAL_INTRICACY, INTRICACY_POWER, PATH_INTRICACY_POWER = 8.0, -0.34, -0.12
-"""An intricate shape gets less, as a detail is a small part of it. Its path makes up for that."""
+PATH_ISOLATION_POWER, MOST_ISOLATION = 1.1, 1.07
+"""The same for one stroke, which gains nothing past this multiple of the usual."""
+USUAL_INTRICACY, INTRICACY_POWER = 8.0, -0.34
+"""With no path to go by, an intricate picture gets less room: a detail is a small part of it."""
 USUAL_SPREAD, SPREAD_POWER = 0.06, 0.17
 """A gesture whose own samples lie far apart is drawn loosely, and gets more."""
 WIDEST_TOLERANCE = 0.24
@@ -62,10 +65,9 @@ def tolerances(templates: Sequence[Template]) -> tuple[float, float]:
     else:
         isolation = mean(max(t.isolation, 0.01) for t in templates) / USUAL_ISOLATION
         intricacy = mean(max(t.intricacy, 4) for t in templates) / USUAL_INTRICACY
-        room = TOLERANCE * isolation**ISOLATION_POWER
-        several = room * intricacy**INTRICACY_POWER
-        has_path = any(template.form != MULTISTROKE for template in templates)
-        one = room * intricacy**PATH_INTRICACY_POWER if has_path else several
+        one = several = PICTURE_TOLERANCE * isolation**ISOLATION_POWER * intricacy**INTRICACY_POWER
+        if any(template.form != MULTISTROKE for template in templates):
+            one = PATH_TOLERANCE * min(isolation, MOST_ISOLATION) ** PATH_ISOLATION_POWER
     looseness = 1.0
     if len(templates) > 1:
         pictures = np.array([template.poses[0, PICTURE] for template in templates])

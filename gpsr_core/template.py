@@ -50,7 +50,7 @@ SAMPLE_SHARE = 0.8
 """A template's vector is this much the sample's own. The rest is the mean of its variants'."""
 ROTATIONS = 24
 """Of a gesture that may be drawn at any angle. A hand errs by more than half of this step."""
-SWING = math.radians(27)
+SWING = math.radians(24)
 """How far a swipe may lean: past 20 degrees, whatever its heading."""
 NEIGHBOURS = 10
 """Of the cohort, that a sample's isolation is measured against."""

@@ -14,7 +14,7 @@ LIVE = {
     "gds": (0.5, 0.3, 6.1, 0.5, 2.8, 1.6),
     "mmg": (0.6, 0.6, 1.9, 0.9, 11.0, 282.3),
     "mmgplus": (1.1, 0.2, 5.2, 1.2, 9.0, 317.6),
-    "lowvision": (1.4, 0.5, 13.1, 2.7, 2.5, 193.9),
+    "lowvision": (1.4, 0.5, 13.1, 2.7, 2.5, 269.0),
     "nicicon": (4.6, 0.5, 32.9, 1.6, 6.8, 61.3),
 }
 ALONE_KEYS = "mixed 1 error", "own 2 error", "open 2 missed", "open 2 misfired", "open 2 stray"
