@@ -42,9 +42,7 @@ def embedding(axes) -> None:
     places = vectors @ np.linalg.svd(vectors)[2][:2].T
     for i, ((stroke,), place) in enumerate(zip(drawings, places, strict=True)):
         axes.plot(*(place + 0.07 * (stroke - 0.5)).T, color=f"C{i // 12}", linewidth=0.9)
-    axes.set(
-        title="2. Drawings, placed by the learned embedding", aspect="equal", adjustable="datalim"
-    )
+    axes.set(title="2. Drawings, as embedded", aspect="equal", adjustable="datalim")
 
 
 def verdicts(axes) -> None:

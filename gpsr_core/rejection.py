@@ -27,6 +27,8 @@ USUAL_INTRICACY, INTRICACY_POWER = 8.0, -0.34
 """With no path to go by, an intricate picture gets less room: a detail is a small part of it."""
 USUAL_SPREAD, SPREAD_POWER = 0.06, 0.17
 """A gesture whose own samples lie far apart is drawn loosely, and gets more."""
+NARROWEST_SWIPE = 0.08
+"""An upright line changes little as it leans, and still needs room for a thumb's bow."""
 WIDEST_TOLERANCE = 0.24
 
 UNFINISHED = 0.6
@@ -61,7 +63,7 @@ def tolerances(templates: Sequence[Template]) -> tuple[float, float]:
         return math.fsum(values) / len(templates)
 
     if all(template.swing for template in templates):
-        one = several = mean(template.swing for template in templates)
+        one = several = max(mean(template.swing for template in templates), NARROWEST_SWIPE)
     else:
         isolation = mean(max(t.isolation, 0.01) for t in templates) / USUAL_ISOLATION
         intricacy = mean(max(t.intricacy, 4) for t in templates) / USUAL_INTRICACY

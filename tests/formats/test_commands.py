@@ -8,7 +8,7 @@ import pytest
 from gpsr_daemon import formats
 from tests.actions.support import DOWN, LEFT, RIGHT
 from tests.formats.writers import android
-from tests.support import gpsr, gpsr_json
+from tests.support import gpsr, gpsr_json, outcome
 
 DOCS = Path(__file__).parents[2] / "docs" / "files.md"
 
@@ -86,3 +86,14 @@ def test_real_files_are_imported_and_recognised(shared, box, file, count, name, 
     assert len(gpsr_json("import", path, "--config", box.config)) == len(names(box)) == count
     [own] = (each for each in formats.read(path).gestures if each.name == name)
     assert box.control.recognize(shape or own.samples[0].strokes)["gesture"] == name
+
+
+def test_a_stroke_that_two_applications_share_fires_in_each_ones_context(box, events, shared):
+    path = shared / "cases/two-apps.easystroke"
+    assert gpsr("import", path, "--config", box.config).returncode == 0
+    gestures = box.control.export().gestures
+    assert len(gestures) == 2
+    for gesture in gestures:
+        box.control.context("app", rules={"commands": {gesture.name: "mine"}, "others": False})
+        box.draw(gesture.samples[0].strokes)
+        assert outcome(events) == "mine"
