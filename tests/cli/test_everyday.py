@@ -112,3 +112,11 @@ def test_a_running_daemon_is_reached_despite_a_slip_in_the_config_and_a_poor_loc
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert "caf" in gpsr("list", "--config", box.config, env=ascii_only).stdout
     assert gpsr_json("list", "--config", box.config, env=ascii_only)[0]["name"] == "café"
+
+
+def test_bench_gets_a_command_for_every_shape_in_a_row():
+    rows = gpsr_json("bench", "--strokes", 18)
+    assert [row["measure"] for row in rows if row["median_ms"] > 0] == [
+        "lift to command",
+        "enrol a sample",
+    ]

@@ -16,6 +16,8 @@ from gpsr_daemon.sandbox import Sandbox
 GOALS_MS = {"lift to command": 20, "enrol a sample": 100}
 REPORT_INTERVAL_S = 1 / 240
 PATIENCE_MS = 30_000
+PLACES = (20, 60), (160, 60)
+"""Strokes take turns at these, or one would be taken for the rest of the drawing before."""
 
 _TURNED = {f"{name} turned": [-SHAPES[name][0]] for name in ("check", "zigzag", "star", "triangle")}
 GESTURES = {name: strokes for name, strokes in SHAPES.items() if len(strokes) == 1} | _TURNED
@@ -60,7 +62,7 @@ def enroll_all(box: Sandbox) -> list[float]:
 def time_stroke(box: Sandbox, events: Subscriber, number: int, rest_s: float = 0) -> float:
     """Draw at a real pen's pace; return the milliseconds from the lift to the subscriber."""
     shape: Strokes = list(GESTURES.values())[number % len(GESTURES)]
-    first, *rest = (vary(shape, 1000 + number)[0] * 40 + 80).tolist()
+    first, *rest = (vary(shape, 1000 + number)[0] * 40 + PLACES[number % 2]).tolist()
     box.pen.down(*first)
     for point in rest:
         box.pen.move(*point)
