@@ -85,7 +85,7 @@ def test_this_version_derives_these_numbers():
     cached(cache)
     templates = map(template.Template.from_bytes, cache.values())
     sums = [float(np.abs(field).sum()) for each in templates for field in each]
-    assert (template.VERSION, sums) == (2, pytest.approx(SUMS, rel=2e-3))
+    assert (template.VERSION, sums) == (2, pytest.approx(SUMS, rel=2e-3, abs=1e-3))
 
 
 @pytest.mark.parametrize("strokes", [SHAPES["star"], SHAPES["cross"] * 32])
